@@ -1,0 +1,41 @@
+import js from '@eslint/js';
+import { defineConfig, globalIgnores } from 'eslint/config';
+import typescript from 'typescript-eslint';
+
+const TESTS = ['**/*.spec.ts', '**/*.e2e-spec.ts'];
+
+/** Imports point one way: a layer may not reach into the ones listed for it. */
+const layer = (name, above) => ({
+  files: [`libs/idempotency/src/${name}/**/*.ts`],
+  ignores: TESTS,
+  rules: {
+    'no-restricted-imports': ['error', { patterns: above.map((other) => `**/${other}/**`) }],
+  },
+});
+
+export default defineConfig(
+  globalIgnores(['dist', 'coverage', '.data']),
+  js.configs.recommended,
+  {
+    files: ['**/*.mjs'],
+    languageOptions: { globals: { process: 'readonly', console: 'readonly', URL: 'readonly' } },
+  },
+  {
+    files: ['**/*.ts'],
+    ignores: TESTS,
+    extends: [typescript.configs.recommendedTypeChecked],
+    languageOptions: { parserOptions: { projectService: true } },
+    rules: {
+      '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
+    },
+  },
+  {
+    files: TESTS,
+    extends: [typescript.configs.recommended],
+    rules: { '@typescript-eslint/no-explicit-any': 'off' },
+  },
+  layer('database', ['operations', 'phases', 'transports', 'maintenance', 'inbox', 'outbox']),
+  layer('operations', ['phases', 'transports', 'maintenance', 'inbox', 'outbox']),
+  layer('phases', ['transports', 'maintenance', 'inbox', 'outbox']),
+  layer('inbox', ['operations', 'phases', 'outbox']),
+);
