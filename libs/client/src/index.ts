@@ -1,0 +1,2 @@
+export type { Outcome, SendOnceOptions, SendOnceResult } from './options';
+export { sendOnce } from './send-once';
