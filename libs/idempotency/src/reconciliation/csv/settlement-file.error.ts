@@ -1,0 +1,17 @@
+/** A settlement file that cannot be read for certain. The message is fit for whoever sent it. */
+export class SettlementFileError extends Error {
+  override readonly name = 'SettlementFileError';
+
+  constructor(
+    /** The line at fault, counted from 1. */
+    readonly line: number,
+    problem: string,
+  ) {
+    super(`Line ${line}: ${problem}`);
+  }
+}
+
+/** A cell as a message shows it: on one line, and short. */
+export function quoted(cell: string): string {
+  return JSON.stringify(cell.length > 40 ? `${cell.slice(0, 40)}…` : cell);
+}

@@ -1,0 +1,52 @@
+import { agree, compare } from './compare';
+import { checkEntry, type ReconciliationEntry } from './entry';
+import { EntryIndex } from './entry-index';
+import { type ReconciliationReport, Tally } from './report';
+
+/**
+ * Compares what you booked with what the provider settled. Neither side needs to be sorted.
+ *
+ * The settlement is read to its end first, and held in memory. The ledger then streams past it, so
+ * a faulty file is refused before the ledger is asked for anything.
+ *
+ * @example
+ * const report = await reconcile({ ledger, settlement: readSettlement(createReadStream(path)) });
+ */
+export async function reconcile(sides: {
+  ledger: AsyncIterable<ReconciliationEntry> | Iterable<ReconciliationEntry>;
+  settlement: AsyncIterable<ReconciliationEntry> | Iterable<ReconciliationEntry>;
+}): Promise<ReconciliationReport> {
+  const tally = new Tally();
+  const settled = new EntryIndex();
+  const booked = new EntryIndex();
+
+  let position = 0;
+  for await (const entry of sides.settlement) {
+    checkEntry(entry, 'settlement', ++position);
+    settled.add(entry);
+  }
+
+  position = 0;
+  for await (const entry of sides.ledger) {
+    checkEntry(entry, 'ledger', ++position);
+    const only = settled.only(entry.reference);
+    if (only && agree(entry, only)) {
+      // Nearly every entry ends here, and need not be kept.
+      settled.delete(entry.reference);
+      tally.add({ kind: 'matched' });
+    } else if (settled.has(entry.reference)) {
+      booked.add(entry);
+    } else {
+      tally.add({ kind: 'missing_in_settlement', ledger: entry });
+    }
+  }
+
+  for (const reference of settled.references()) {
+    for (const found of compare(booked.all(reference), settled.all(reference))) tally.add(found);
+    booked.delete(reference);
+  }
+  for (const reference of booked.references()) {
+    for (const found of compare(booked.all(reference), [])) tally.add(found);
+  }
+  return tally.report();
+}
