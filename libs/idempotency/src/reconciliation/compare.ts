@@ -15,9 +15,13 @@ const LIKENESSES: ((entry: Entry) => string | undefined)[] = [
   (entry) => `${isCharge(entry)}`,
 ];
 
-/** Whether two entries move the same money. */
+const idsDiffer = (one: Entry, other: Entry): boolean =>
+  Boolean(one.id && other.id && one.id !== other.id);
+
+/** Whether two entries are the same movement of the same money. */
 export function agree(ledger: Entry, settlement: Entry): boolean {
-  return ledger.amount === settlement.amount && currencyOf(ledger) === currencyOf(settlement);
+  const same = ledger.amount === settlement.amount && currencyOf(ledger) === currencyOf(settlement);
+  return same && !idsDiffer(ledger, settlement);
 }
 
 /** Compares all that the two sides list under one reference. */
@@ -33,12 +37,19 @@ export function* compare(booked: Entry[], listed: Entry[]): Generator<Finding> {
   const { pairs, unpaired } = pair(booked, [...settled.values()]);
   let first: Entry | undefined;
   for (const { ledger, settlement } of pairs) {
+    // The charge that the ledger knows may have been settled in an earlier period.
+    if (isCharge(settlement) && ledger && idsDiffer(ledger, settlement)) first ??= ledger;
     if (isCharge(settlement) && first) {
       yield { kind: 'charged_twice', settlement, first, ...(ledger && { ledger }) };
       continue;
     }
     if (isCharge(settlement)) first = settlement;
-    yield ledger ? judge(ledger, settlement) : { kind: 'missing_in_ledger', settlement };
+    if (ledger && !idsDiffer(ledger, settlement)) {
+      yield judge(ledger, settlement);
+      continue;
+    }
+    yield { kind: 'missing_in_ledger', settlement };
+    if (ledger) unpaired.push(ledger);
   }
   for (const ledger of unpaired) yield { kind: 'missing_in_settlement', ledger };
 }

@@ -6,7 +6,7 @@ export interface ReconciliationEntry {
   amount: number;
   /** An ISO 4217 code, in either letter case. */
   currency: string;
-  /** The provider's id for this movement. It tells a second charge from a row that is listed twice. */
+  /** The provider's id for this movement. Entries with different ids are different movements. */
   id?: string;
   /** The day, as YYYY-MM-DD. It is reported, not compared. */
   date?: string;

@@ -53,6 +53,18 @@ describe('reconcile', () => {
     ]);
   });
 
+  it('finds a double charge whose first was settled in an earlier period', async () => {
+    const { discrepancies } = await compare([entry('a', 100, 'ch_1')], [entry('a', 100, 'ch_2')]);
+    expect(discrepancies).toMatchObject([
+      { kind: 'charged_twice', first: { id: 'ch_1' }, settlement: { id: 'ch_2' } },
+    ]);
+  });
+
+  it('does not match two refunds that have different ids', async () => {
+    const { counts } = await compare([entry('a', -30, 're_1')], [entry('a', -30, 're_2')]);
+    expect(counts).toMatchObject({ matched: 0, missing_in_ledger: 1, missing_in_settlement: 1 });
+  });
+
   it.each([
     ['neither charge', [], { missing_in_ledger: 1 }],
     ['both charges', [entry('a', 100), entry('a', 150)], { matched: 1 }],
@@ -125,7 +137,8 @@ describe('reconcile', () => {
     const property = fc.asyncProperty(entries, entries, async (ledger, rows) => {
       const settlement = rows.map((row, n) => ({ ...row, id: `ch_${n}` }));
       const charged = settlement.filter(({ amount }) => amount > 0).map((row) => row.reference);
-      const { counts } = await compare(ledger, settlement);
+      const withoutIds = ledger.map((row) => ({ ...row, id: undefined }));
+      const { counts } = await compare(withoutIds, settlement);
       expect(counts.charged_twice).toBe(charged.length - new Set(charged).size);
     });
     await fc.assert(property, { seed: 1, numRuns: 500 });
