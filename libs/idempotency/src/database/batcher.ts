@@ -1,0 +1,103 @@
+import { DatabaseTimeoutError } from './connections';
+import { isOutage } from './sql-errors';
+
+const MAX_BATCH_ITEMS = 500;
+const MAX_BATCH_BYTES = 4 * 1024 * 1024;
+
+/** Seconds of work for a healthy database. A longer queue would only make every caller late. */
+const MAX_WAITING_ITEMS = 20_000;
+
+/** After an outage, a batch that takes this long shows that it is not over. */
+const PROBE_MS = 250;
+
+interface Waiting<Item, Result> {
+  item: Item;
+  resolve: (result: Result) => void;
+  reject: (error: unknown) => void;
+}
+
+/** One kind of statement that many items can share. */
+export interface BatchStatement<Item, Result> {
+  /** Commits the items and gives a result for each. It must be safe to repeat. */
+  run: (items: Item[]) => Promise<Result[]>;
+  /** How many bytes an item adds, where that can be many. */
+  weigh?: (item: Item) => number;
+}
+
+/**
+ * Group commit. One statement is in flight, and the items that arrive meanwhile share the next,
+ * so an idle server does not wait and a busy one pays for one commit in place of hundreds.
+ */
+export class Batcher<Item, Result> {
+  private readonly waiting: Waiting<Item, Result>[] = [];
+  private busy = false;
+  private sentAt = 0;
+  private outage?: Error;
+
+  constructor(private readonly statement: BatchStatement<Item, Result>) {}
+
+  /** Resolves once the item has committed. */
+  add(item: Item): Promise<Result> {
+    return new Promise((resolve, reject) => {
+      if (this.outage && this.busy && performance.now() - this.sentAt > PROBE_MS) {
+        return reject(this.outage);
+      }
+      if (this.waiting.length >= MAX_WAITING_ITEMS) {
+        return reject(new Error(`${MAX_WAITING_ITEMS} statements already wait for the database.`));
+      }
+      this.waiting.push({ item, resolve, reject });
+      if (!this.busy) this.schedule();
+    });
+  }
+
+  private schedule(): void {
+    this.busy = true;
+    this.sentAt = performance.now();
+    // After this turn of the event loop, so that every request that it reads can join.
+    setImmediate(() => void this.flush());
+  }
+
+  private async flush(): Promise<void> {
+    await this.commit(this.takeBatch());
+    if (this.waiting.length > 0) this.schedule();
+    else this.busy = false;
+  }
+
+  private takeBatch(): Waiting<Item, Result>[] {
+    const most = Math.min(this.waiting.length, MAX_BATCH_ITEMS);
+    let count = 0;
+    for (let bytes = 0; count < most && bytes < MAX_BATCH_BYTES; count++) {
+      bytes += this.statement.weigh?.(this.waiting[count].item) ?? 0;
+    }
+    return this.waiting.splice(0, count);
+  }
+
+  private async commit(batch: Waiting<Item, Result>[]): Promise<void> {
+    try {
+      const results = await this.runWithRetry(batch.map(({ item }) => item));
+      this.outage = undefined;
+      batch.forEach(({ resolve }, index) => resolve(results[index]));
+    } catch (error) {
+      if (isOutage(error)) {
+        this.outage = error as Error;
+        for (const { reject } of [...batch, ...this.waiting.splice(0)]) reject(error);
+      } else if (batch.length === 1) {
+        batch[0].reject(error);
+      } else {
+        // One item may be to blame, and must not fail the others.
+        await this.commit(batch.slice(0, batch.length >> 1));
+        await this.commit(batch.slice(batch.length >> 1));
+      }
+    }
+  }
+
+  private async runWithRetry(items: Item[]): Promise<Result[]> {
+    try {
+      return await this.statement.run(items);
+    } catch (error) {
+      // A pooled connection may have died while idle, and a new one will do.
+      if (!isOutage(error) || error instanceof DatabaseTimeoutError) throw error;
+      return this.statement.run(items);
+    }
+  }
+}

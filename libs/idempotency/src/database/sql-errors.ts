@@ -1,0 +1,45 @@
+/** Raised by the library's own functions when a write inside a transaction has lost its owner. */
+export const LEASE_LOST = 'PO001';
+
+// Connection, authorisation, missing database, resources, operator, system; and a standby.
+const OUTAGE = /^(08|28|3D|53|57|58|25006|25P03)/;
+
+const DRIVER_MESSAGES =
+  /^(Connection terminated|timeout exceeded when trying to connect|Query read timeout|Client has encountered a connection error|Client was closed|Cannot use a pool after)/;
+
+const failedConnections = new WeakSet<object>();
+
+/** PostgreSQL's five-character code, if the server sent this error. TypeORM copies both fields. */
+export function sqlState(error: unknown): string | undefined {
+  const { code, severity } = (error ?? {}) as { code?: string; severity?: string };
+  return typeof severity === 'string' && typeof code === 'string' ? code : undefined;
+}
+
+/** Whether a statement failed for the state of the server or the network, not for its content. */
+export function isOutage(error: unknown): boolean {
+  const state = sqlState(error);
+  return state === undefined || OUTAGE.test(state);
+}
+
+/** Whether the transaction lost to a concurrent one, and may succeed when it is run again. */
+export function isConflict(error: unknown): boolean {
+  const state = sqlState(error);
+  return state === '40001' || state === '40P01';
+}
+
+/** Notes that connecting to the database gave this error: a socket's error does not say so. */
+export function noteFailedConnection(error: unknown): void {
+  if (typeof error === 'object' && error) failedConnections.add(error);
+}
+
+/** Whether an error that reached a handler's caller came from the database or its driver. */
+export function isDatabaseError(error: unknown): boolean {
+  if (typeof error !== 'object' || !error) return false;
+  const { name = '', message = '' } = error as Partial<Error>;
+  return (
+    /^(QueryFailedError|QueryRunner\w*AlreadyReleasedError)$/.test(name) ||
+    sqlState(error) !== undefined ||
+    DRIVER_MESSAGES.test(message) ||
+    failedConnections.has(error)
+  );
+}

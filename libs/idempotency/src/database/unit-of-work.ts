@@ -1,0 +1,53 @@
+import type { EntityManager, QueryRunner } from 'typeorm';
+import type { Level } from './level';
+import type { Statement } from './pipeline';
+
+type TransactionEvent = `${'Before' | 'After'}Transaction${'Start' | 'Commit' | 'Rollback'}`;
+
+/** A transaction that everything inside `run` joins, as its opener holds it. */
+export class UnitOfWork {
+  constructor(
+    private readonly level: Level,
+    private readonly runner: QueryRunner,
+    /** Runs a function inside the transaction. */
+    readonly run: <T>(work: () => T) => T,
+  ) {}
+
+  get manager(): EntityManager {
+    return this.runner.manager;
+  }
+
+  /** Whether it has neither begun to commit nor been rolled back. */
+  get isOpen(): boolean {
+    return this.level.transaction.state === 'open';
+  }
+
+  async begin(): Promise<void> {
+    await this.broadcast('BeforeTransactionStart');
+    await this.level.transaction.begin();
+    await this.broadcast('AfterTransactionStart');
+  }
+
+  /** Commits, with the given statements last. If this throws, call `rollBack`. */
+  async commit(last: Statement[] = []): Promise<void> {
+    await this.broadcast('BeforeTransactionCommit');
+    await this.level.speaker().transaction.commit(last);
+    await this.broadcast('AfterTransactionCommit');
+  }
+
+  /** Rolls back, unless it has committed. Never fails. */
+  async rollBack(): Promise<void> {
+    const ignore = (): void => undefined;
+    const { isOpen } = this;
+    const told = isOpen ? this.broadcast('BeforeTransactionRollback') : undefined;
+    if (told) await told.catch(ignore);
+    await this.level.transaction.rollBack();
+    if (isOpen) await this.broadcast('AfterTransactionRollback')?.catch(ignore);
+  }
+
+  /** Tells TypeORM's subscribers, as its own transactions do. */
+  private broadcast(event: TransactionEvent): Promise<void> | undefined {
+    if (this.level.transaction.dataSource.subscribers.length === 0) return undefined;
+    return this.runner.broadcaster.broadcast(event);
+  }
+}

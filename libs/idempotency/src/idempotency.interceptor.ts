@@ -1,0 +1,34 @@
+import {
+  type CallHandler,
+  type ExecutionContext,
+  Inject,
+  Injectable,
+  type NestInterceptor,
+  Optional,
+} from '@nestjs/common';
+import type { Observable } from 'rxjs';
+import { IdempotencySetupError } from './errors';
+import { Handlers } from './transports/handlers';
+import { HttpTransport } from './transports/http/http-transport';
+
+/** Hands a request to its transport. `@Idempotent()` applies it, as the innermost interceptor. */
+@Injectable()
+export class IdempotencyInterceptor implements NestInterceptor {
+  constructor(
+    // Optional only so that the error can name the fix.
+    @Optional() @Inject(Handlers) private readonly handlers: Handlers,
+    @Optional() @Inject(HttpTransport) private readonly http: HttpTransport,
+  ) {
+    if (!handlers) {
+      throw new IdempotencySetupError(
+        '@Idempotent() needs its module. Add IdempotencyModule.forRoot({ scope }) to the imports of the root module.',
+      );
+    }
+  }
+
+  intercept(context: ExecutionContext, next: CallHandler): Observable<unknown> {
+    const handler = this.handlers.find(context);
+    if (!handler) return next.handle();
+    return this.http.handle(context, next, handler);
+  }
+}

@@ -1,0 +1,88 @@
+import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
+import { Poller } from '../database/poller';
+import { Attempt } from '../operations/attempt';
+import { AttemptServices } from '../operations/attempt-services';
+import { Endings } from '../operations/endings';
+import { Settler } from '../operations/settler';
+import { type TakenOperation, TakeoversStore } from '../operations/takeovers.store';
+import { Entries } from '../phases/entries';
+import { Settings } from '../settings';
+
+/** Finishes abandoned operations. It runs in every instance; the takeover decides who gets each. */
+@Injectable()
+export class Completer implements OnApplicationBootstrap, OnModuleDestroy {
+  private readonly poller: Poller;
+  private readonly resuming = new Set<Promise<void>>();
+  private backlog = false;
+
+  constructor(
+    private readonly settings: Settings,
+    private readonly entries: Entries,
+    private readonly takeovers: TakeoversStore,
+    private readonly endings: Endings,
+    private readonly settler: Settler,
+    private readonly services: AttemptServices,
+  ) {
+    this.poller = new Poller(Completer.name, settings.completer.intervalMs, async () => {
+      await this.startDue();
+      return false;
+    });
+  }
+
+  onApplicationBootstrap(): void {
+    if (this.settings.completer.enabled) this.poller.start();
+  }
+
+  onModuleDestroy(): Promise<void> {
+    return this.poller.stop();
+  }
+
+  /** Resumes as many due operations as it has room for, waits for them, and returns how many. */
+  async runOnce(): Promise<number> {
+    const started = await this.startDue();
+    await Promise.all(started);
+    return started.length;
+  }
+
+  private async startDue(): Promise<Promise<void>[]> {
+    const limit = this.settings.completer.concurrency - this.resuming.size;
+    if (limit <= 0) return [];
+    const except = this.services.running.all().filter(({ journal }) => journal.isUsed);
+    const askedAt = performance.now();
+    const due = await this.takeovers.takeDue(
+      { entries: this.entries.names, except, limit },
+      this.settings.handler.leaseMs,
+    );
+    this.backlog = due.length === limit;
+    return due.map((taken) => this.track(this.resume(taken, askedAt)));
+  }
+
+  private track(resumed: Promise<void>): Promise<void> {
+    this.resuming.add(resumed);
+    return resumed.finally(() => {
+      this.resuming.delete(resumed);
+      if (this.backlog) this.poller.wake();
+    });
+  }
+
+  private async resume(taken: TakenOperation, askedAt: number): Promise<void> {
+    const { scope, key, fingerprint, owner, attempts } = taken;
+    const { handler, completer } = this.settings;
+    const retentionMs = taken.retentionMs ?? handler.retentionMs;
+    const settings = { ...handler, retentionMs, transactional: false };
+    const request = { scope, key, fingerprint, settings };
+    const attempt = new Attempt(this.services, request, { owner, askedAt, taken });
+    this.services.events.emit('takenOver', { scope, key, attempt: attempts, by: 'completer' });
+
+    const method = taken.entry === null ? undefined : this.entries.find(taken.entry);
+    if (method && taken.openMs! < completer.parkAfterMs) {
+      return this.endings.complete(attempt, await attempt.run(method));
+    }
+    const reason =
+      taken.entry === null
+        ? 'Its client has gone, and it has no @Resumable method.'
+        : 'It has been open for too long.';
+    const error = `${reason} ${taken.lastError ?? ''}`.trim();
+    await this.settler.settle(attempt, { ending: 'parked', error });
+  }
+}

@@ -1,0 +1,35 @@
+import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
+import { Poller } from '../database/poller';
+import { ExpiryStore } from '../operations/expiry.store';
+import { Settings } from '../settings';
+
+/** Deletes what has expired, in small batches. It runs in every instance. */
+@Injectable()
+export class Reaper implements OnApplicationBootstrap, OnModuleDestroy {
+  private readonly poller: Poller;
+
+  constructor(
+    private readonly settings: Settings,
+    private readonly expiry: ExpiryStore,
+  ) {
+    const { intervalMs, batchSize } = settings.reaper;
+    this.poller = new Poller(
+      Reaper.name,
+      intervalMs,
+      async () => (await this.runOnce()) >= batchSize,
+    );
+  }
+
+  onApplicationBootstrap(): void {
+    if (this.settings.reaper.enabled) this.poller.start();
+  }
+
+  onModuleDestroy(): Promise<void> {
+    return this.poller.stop();
+  }
+
+  /** Deletes one batch, and returns how many rows it had. */
+  runOnce(): Promise<number> {
+    return this.expiry.deleteOldest(this.settings.reaper.batchSize);
+  }
+}

@@ -1,0 +1,51 @@
+/** A response as it left the application. */
+export interface HttpAnswer {
+  status: number;
+  /** Names in lower case. */
+  headers: Record<string, string | string[]>;
+  body: Buffer;
+}
+
+/** What every retry of a finished operation gets. Outside HTTP it is an encoded outcome. */
+export type Answer =
+  { kind: 'not_kept' } | ({ kind: 'http' } & HttpAnswer) | { kind: 'outcome'; content: Buffer };
+
+// The stored format starts with one of these bytes. A response goes on with its status (2 bytes),
+// the length of its headers (4 bytes), the headers as JSON, and the body.
+const NOT_KEPT = 0;
+const OUTCOME = 1;
+const HTTP = 2;
+const HTTP_JSON = 3; // Its Content-Type, by far the most common, is not stored.
+const HEADERS_AT = 7;
+
+const JSON_TYPE = 'application/json; charset=utf-8';
+
+/** The bytes of an answer. This is a stored format. */
+export function encodeAnswer(answer: Answer): Buffer {
+  if (answer.kind === 'not_kept') return Buffer.of(NOT_KEPT);
+  if (answer.kind === 'outcome') return Buffer.concat([Buffer.of(OUTCOME), answer.content]);
+
+  const { 'content-type': type, ...others } = answer.headers;
+  const headers = JSON.stringify(type === JSON_TYPE ? others : answer.headers);
+  const headersLength = Buffer.byteLength(headers);
+  const bytes = Buffer.allocUnsafe(HEADERS_AT + headersLength + answer.body.length);
+  bytes[0] = type === JSON_TYPE ? HTTP_JSON : HTTP;
+  bytes.writeUInt16BE(answer.status, 1);
+  bytes.writeUInt32BE(headersLength, 3);
+  bytes.write(headers, HEADERS_AT);
+  answer.body.copy(bytes, HEADERS_AT + headersLength);
+  return bytes;
+}
+
+/** Throws if the bytes are not an answer. */
+export function decodeAnswer(bytes: Buffer): Answer {
+  const format = bytes[0];
+  if (format === NOT_KEPT) return { kind: 'not_kept' };
+  if (format === OUTCOME) return { kind: 'outcome', content: bytes.subarray(1) };
+  if (format !== HTTP && format !== HTTP_JSON) throw new Error('It has an unknown format.');
+
+  const bodyAt = HEADERS_AT + bytes.readUInt32BE(3);
+  const headers = JSON.parse(bytes.toString('utf8', HEADERS_AT, bodyAt)) as HttpAnswer['headers'];
+  if (format === HTTP_JSON) headers['content-type'] = JSON_TYPE;
+  return { kind: 'http', status: bytes.readUInt16BE(1), headers, body: bytes.subarray(bodyAt) };
+}

@@ -1,0 +1,67 @@
+import { Injectable } from '@nestjs/common';
+import { Batcher } from '../database/batcher';
+import { Database } from '../database/database';
+import { bytesArray, plainArray, textArray } from '../database/parameters';
+import type { Statement } from '../database/pipeline';
+import { type IdempotencyEventMap, IdempotencyEvents } from '../events';
+import type { Ownership, WriteProblem } from './operation';
+import { ownerParameters, type ProblemRow } from './owner-writes';
+
+/** How an attempt ends. */
+export interface Settlement {
+  ownership: Ownership;
+  ending: IdempotencyEventMap['settled']['ending'];
+  retentionMs: number;
+  /** With `answered`: the answer as it is stored. The phase records are erased. */
+  answer?: Buffer;
+  /** With `released`: how long the completer leaves it alone. */
+  delayMs?: number;
+  error?: string;
+}
+
+/** Ends attempts: saves their answers, or gives their leases up. */
+@Injectable()
+export class SettlementsStore {
+  private readonly batcher = new Batcher({
+    run: (settlements: Settlement[]) => this.settleAll(settlements),
+    weigh: ({ answer }) => answer?.length ?? 0,
+  });
+
+  constructor(
+    private readonly database: Database,
+    private readonly events: IdempotencyEvents,
+  ) {}
+
+  /** Resolves to nothing once it has committed. It is safe to repeat. */
+  settle(settlement: Settlement): Promise<WriteProblem | undefined> {
+    return this.batcher.add(settlement);
+  }
+
+  /** The same as the last statement of a transaction, which it fails if the lease is lost. */
+  fencingStatement(settlement: Settlement): Statement {
+    return this.statement([settlement], true);
+  }
+
+  private async settleAll(settlements: Settlement[]): Promise<(WriteProblem | undefined)[]> {
+    this.events.emit('batch', { statement: 'settle', size: settlements.length });
+    const [{ rows }] = await this.database.send([this.statement(settlements, false)]);
+    const problems = new Array<WriteProblem | undefined>(settlements.length);
+    for (const { item, problem } of rows as ProblemRow[]) problems[item - 1] = problem;
+    return problems;
+  }
+
+  private statement(settlements: Settlement[], inTransaction: boolean): Statement {
+    return {
+      text: `SELECT * FROM ${this.database.schema}.idempotency_settle($1, $2, $3, $4, $5, $6, $7, $8, $9)`,
+      values: [
+        ...ownerParameters(settlements.map(({ ownership }) => ownership)),
+        textArray(settlements.map(({ ending }) => ending)),
+        bytesArray(settlements.map(({ answer }) => answer)),
+        plainArray(settlements.map(({ retentionMs }) => retentionMs)),
+        plainArray(settlements.map(({ delayMs }) => delayMs ?? 0)),
+        textArray(settlements.map(({ error }) => error?.replaceAll('\0', ''))),
+        inTransaction,
+      ],
+    };
+  }
+}

@@ -1,0 +1,110 @@
+import { type ExecutionContext, type OnModuleInit, RequestMethod, type Type } from '@nestjs/common';
+import type { ApplicationConfig, DiscoveryService, MetadataScanner } from '@nestjs/core';
+import { IdempotencySetupError } from '../errors';
+import type { IdempotentOptions } from '../options';
+import type { HandlerSettings, Settings } from '../settings';
+import { describeRoute } from './http/openapi';
+import { routeOf } from './http/route';
+
+/** The metadata key of a decorator's options. */
+export const IDEMPOTENT = 'payonce:idempotent';
+
+/** Nest's metadata key for interceptors. */
+const INTERCEPTORS = '__interceptors__';
+
+/** Marks a method whose interceptor was put there for its class, by an earlier start. */
+const FOR_CLASS = 'payonce:for-class';
+
+const SAFE_METHODS = [RequestMethod.GET, RequestMethod.HEAD, RequestMethod.OPTIONS];
+
+/** A method that `@Idempotent()` covers. */
+export interface Handler {
+  settings: HandlerSettings;
+  /** It sends its own response, through `@Res()`. */
+  sendsItself: boolean;
+}
+
+/**
+ * Finds the decorated methods, checks their options, and makes the interceptor their innermost.
+ * That happens in the constructor, because Nest reads the interceptors before any lifecycle hook.
+ */
+export class Handlers implements OnModuleInit {
+  private readonly byClass = new Map<Type, Map<object, Handler>>();
+
+  constructor(
+    private readonly interceptor: Type,
+    private readonly settings: Settings,
+    private readonly config: ApplicationConfig,
+    discovery: DiscoveryService,
+    private readonly scanner: MetadataScanner,
+  ) {
+    const wrappers = [...discovery.getControllers(), ...discovery.getProviders()];
+    const classes = wrappers.map(({ metatype }) => metatype as Type | null | undefined);
+    for (const type of new Set(classes)) if (type?.prototype) this.scan(type);
+  }
+
+  onModuleInit(): void {
+    if (this.config.getGlobalInterceptors().some((global) => global instanceof this.interceptor)) {
+      throw new IdempotencySetupError(
+        'IdempotencyInterceptor cannot be global, because it must be the innermost one. Put @Idempotent() on each controller.',
+      );
+    }
+  }
+
+  /** Nothing for a method that only shares its code with a decorated one. */
+  find(context: ExecutionContext): Handler | undefined {
+    return this.byClass.get(context.getClass())?.get(context.getHandler());
+  }
+
+  private scan(type: Type): void {
+    const classOptions = this.takeOptions(type);
+    const prototype = type.prototype as Record<string, object>;
+    for (const name of this.scanner.getAllMethodNames(prototype)) {
+      const method = prototype[name];
+      const methodOptions = this.optionsOf(method);
+      if (!methodOptions && !classOptions) continue;
+
+      const route = routeOf(type, name);
+      if (!methodOptions && (!route || SAFE_METHODS.includes(route.method))) continue;
+      const place = `@Idempotent() on ${type.name}.${name}`;
+      if (route?.streamsEvents) {
+        throw new IdempotencySetupError(
+          `${place} covers a server-sent-events route, which has no single answer to save. Remove it there.`,
+        );
+      }
+
+      const settings = this.settings.forHandler(place, classOptions ?? {}, methodOptions ?? {});
+      const handlers = this.byClass.get(type) ?? new Map<object, Handler>();
+      handlers.set(method, { settings, sendsItself: route?.sendsItself ?? false });
+      this.byClass.set(type, handlers);
+
+      if (!methodOptions) Reflect.defineMetadata(FOR_CLASS, true, method);
+      Reflect.defineMetadata(INTERCEPTORS, [...this.others(method), this.interceptor], method);
+      if (route) describeRoute(method, route, settings, this.settings.minKeyLength);
+    }
+  }
+
+  /** A class's interceptors run outside its methods' own, so ours moves to the methods. */
+  private takeOptions(type: Type): IdempotentOptions | undefined {
+    const options = this.optionsOf(type);
+    if (!options) return undefined;
+    Reflect.defineMetadata(IDEMPOTENT, options, type);
+    Reflect.defineMetadata(INTERCEPTORS, this.others(type), type);
+    return options;
+  }
+
+  /** `@UseInterceptors(IdempotencyInterceptor)` counts as `@Idempotent()` without options. */
+  private optionsOf(target: object): IdempotentOptions | undefined {
+    const options = Reflect.getMetadata(IDEMPOTENT, target) as IdempotentOptions | undefined;
+    if (options || Reflect.hasMetadata(FOR_CLASS, target)) return options;
+    return interceptorsOf(target).includes(this.interceptor) ? {} : undefined;
+  }
+
+  private others(target: object): unknown[] {
+    return interceptorsOf(target).filter((other) => other !== this.interceptor);
+  }
+}
+
+function interceptorsOf(target: object): unknown[] {
+  return (Reflect.getMetadata(INTERCEPTORS, target) as unknown[] | undefined) ?? [];
+}

@@ -1,0 +1,71 @@
+import { mkdir } from 'node:fs/promises';
+import { join } from 'node:path';
+import { lock } from 'proper-lockfile';
+import type { DataSourceOptions } from 'typeorm';
+import { EmbeddedSession } from './embedded-session';
+import { EmbeddedSocket } from './embedded-socket';
+
+/** After a `kill -9` the lock on a folder is this old before the next process may take it. */
+const STALE_LOCK_MS = 3000;
+
+/** The options of `embeddedDatabase`. */
+export interface EmbeddedDatabaseOptions {
+  /** Keeps the data in this folder, which one process may use at a time. Default: in memory. */
+  directory?: string;
+}
+
+/** A PostgreSQL inside this process. */
+export interface EmbeddedDatabase {
+  /** For `TypeOrmModule.forRoot`. Add `entities` and the like. */
+  options: Extract<DataSourceOptions, { type: 'postgres' }>;
+  /** Call it after the application has closed. */
+  close(): Promise<void>;
+}
+
+/**
+ * Starts PGlite, for tests and demos that should need no server. It runs one transaction at a
+ * time, so it cannot show a race. It needs the package `@electric-sql/pglite` and, under jest,
+ * `NODE_OPTIONS=--experimental-vm-modules`.
+ */
+export async function embeddedDatabase({
+  directory,
+}: EmbeddedDatabaseOptions = {}): Promise<EmbeddedDatabase> {
+  const { PGlite } = await import('@electric-sql/pglite');
+  const unlock = directory === undefined ? undefined : await lockFolder(directory);
+  const engine = await PGlite.create(directory && join(directory, 'postgres'));
+  const session = new EmbeddedSession(engine);
+  return {
+    options: {
+      type: 'postgres',
+      database: 'postgres',
+      username: 'postgres',
+      ssl: false,
+      poolSize: 1,
+      connectTimeoutMS: 30_000,
+      extra: { stream: () => new EmbeddedSocket(session) },
+    },
+    close: async () => {
+      await session.close();
+      await unlock?.();
+    },
+  };
+}
+
+// PGlite takes no lock of its own, and a second process would lose rows.
+async function lockFolder(directory: string): Promise<() => Promise<void>> {
+  await mkdir(directory, { recursive: true });
+  try {
+    return await lock(directory, {
+      lockfilePath: join(directory, 'lock'),
+      stale: STALE_LOCK_MS,
+      update: 1000,
+      retries: { retries: 50, factor: 1, minTimeout: 100 },
+    });
+  } catch (cause) {
+    if ((cause as NodeJS.ErrnoException).code !== 'ELOCKED') throw cause;
+    throw new Error(
+      `The embedded database in ${directory} is in use by another process. Stop that one, or use another folder.`,
+      { cause },
+    );
+  }
+}

@@ -1,0 +1,134 @@
+import { Body, Controller, Injectable, Post } from '@nestjs/common';
+import { randomUUID } from 'node:crypto';
+import { Idempotent, Phases, Resumable } from 'payonce';
+import { crashEverywhere, embeddedDatabase } from 'payonce/testing';
+import { DataSource } from 'typeorm';
+import { PLATFORMS, startApp, type TestApp } from '../support/app';
+
+/** A provider that charges once for each key. */
+const charges = new Map<string, string>();
+const charge = (key: string, order: string) => (charges.set(key, order), { id: key });
+
+@Injectable()
+class Payments {
+  constructor(
+    private readonly phases: Phases,
+    private readonly dataSource: DataSource,
+  ) {}
+
+  insert(order: string) {
+    return this.dataSource.query('INSERT INTO payments VALUES ($1)', [order]);
+  }
+
+  @Resumable('pay')
+  async pay(order: string, flaw?: string) {
+    if (flaw === 'write outside') await this.insert(order);
+    else await this.phases.transaction('created', () => this.insert(order));
+    const { id } = await this.phases.call('charge', ({ key }) =>
+      charge(flaw === 'own key' ? randomUUID() : key, order),
+    );
+    return this.phases.transaction('settled', async (manager) => {
+      await manager.query('UPDATE payments SET charge = $2 WHERE id = $1', [order, id]);
+      return { order, charge: id };
+    });
+  }
+}
+
+@Controller()
+class PaymentsController {
+  constructor(private readonly payments: Payments) {}
+
+  @Post('phases')
+  @Idempotent()
+  phases(@Body() body: { order: string; flaw?: string }) {
+    return this.payments.pay(body.order, body.flaw);
+  }
+
+  @Post('transactional')
+  @Idempotent({ transactional: true })
+  async transactional(@Body() body: { order: string }) {
+    await this.payments.insert(body.order);
+  }
+
+  @Post('plain')
+  @Idempotent()
+  async plain(@Body() body: { order: string }) {
+    await this.payments.insert(body.order);
+  }
+
+  @Post('unguarded')
+  unguarded() {}
+}
+
+describe.each(PLATFORMS)('crashEverywhere on %s and the embedded database', (platform) => {
+  let database: Awaited<ReturnType<typeof embeddedDatabase>>;
+  let app: TestApp;
+
+  beforeAll(async () => {
+    database = await embeddedDatabase();
+    app = await startApp({
+      database,
+      platform,
+      idempotency: { connections: platform === 'express' ? 0 : 2 },
+      controllers: [PaymentsController],
+      providers: [Payments],
+    });
+    await app.dataSource.query('CREATE TABLE payments (id text, charge text)');
+  });
+
+  afterAll(async () => {
+    await app.close();
+    await database.close();
+  });
+
+  const paysOnce = (path: string, flaw?: string) =>
+    crashEverywhere(app.nest, {
+      prepare: () => randomUUID(),
+      send: ({ key, intent }) => app.post(path, key, { order: intent, flaw }),
+      check: async ({ intent, answer }) => {
+        expect(answer.status).toBe(201);
+        const rows = await app.dataSource.query('SELECT * FROM payments WHERE id = $1', [intent]);
+        expect(rows).toHaveLength(1);
+        const charged = [...charges.values()].filter((order) => order === intent);
+        expect(charged).toHaveLength(path === '/phases' ? 1 : 0);
+      },
+    });
+
+  it('passes a payment in phases at every point', async () => {
+    expect(await paysOnce('/phases')).toEqual([
+      'after the claim',
+      'before "created" commits',
+      'after "created" has committed',
+      'before the call "charge"',
+      'after the call "charge"',
+      'before "settled" commits',
+      'after "settled" has committed',
+      'before the answer is saved',
+      'after the answer is saved',
+    ]);
+  });
+
+  it('passes a transactional handler', async () => {
+    expect(await paysOnce('/transactional')).toHaveLength(3);
+  });
+
+  it('catches a write outside a phase', async () => {
+    await expect(paysOnce('/phases', 'write outside')).rejects.toThrow(
+      /^With a crash before the call "charge"/,
+    );
+  });
+
+  it('catches a call that ignores the derived key', async () => {
+    await expect(paysOnce('/phases', 'own key')).rejects.toThrow(
+      /^With a crash after the call "charge"/,
+    );
+  });
+
+  it('shows that a plain handler runs again', async () => {
+    await expect(paysOnce('/plain')).rejects.toThrow(/^With a crash before the answer is saved/);
+  });
+
+  it('does not pass a request that started no operation', async () => {
+    await expect(paysOnce('/unguarded')).rejects.toThrow('started no operation');
+  });
+});
