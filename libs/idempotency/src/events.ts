@@ -1,5 +1,6 @@
 import { Injectable, Logger } from '@nestjs/common';
 import { describeError, type IdempotencyErrorCode } from './errors';
+import type { RecordKind } from './operations/phase-record';
 
 interface OperationEvent {
   scope: string;
@@ -23,6 +24,8 @@ export interface IdempotencyEventMap {
   };
   /** An attempt finds that it no longer owns its operation. */
   leaseLost: OperationEvent;
+  /** A record of a phase has committed. A call's result commits with the next write. */
+  phaseRecorded: OperationEvent & { phase: string; kind: RecordKind };
   /** A foreign call ends without a verdict. */
   callUnknown: OperationEvent & { phase: string };
   /** An operation now waits for an operator. */

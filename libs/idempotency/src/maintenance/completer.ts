@@ -24,7 +24,7 @@ export class Completer implements OnApplicationBootstrap, OnModuleDestroy {
     private readonly services: AttemptServices,
   ) {
     this.poller = new Poller(Completer.name, settings.completer.intervalMs, async () => {
-      await this.startDue();
+      void (await this.startDue());
       return false;
     });
   }

@@ -10,6 +10,7 @@ import type { Attempt } from './attempt';
 import type { AttemptServices } from './attempt-services';
 import type { Entry } from './operation';
 import {
+  HANDLER,
   type PhaseRecord,
   placeOfArguments,
   placeOfRecord,
@@ -137,5 +138,10 @@ export class Journal {
   private acknowledge({ records }: RecordsWrite): void {
     this.committed = true;
     this.unsaved = this.unsaved.filter((record) => !records.includes(record));
+    const { scope, key } = this.attempt;
+    for (const { name: phase, kind } of records) {
+      if (phase !== HANDLER)
+        this.services.events.emit('phaseRecorded', { scope, key, phase, kind });
+    }
   }
 }
