@@ -18,6 +18,7 @@ export { type IdempotencyEventMap, IdempotencyEvents } from './events';
 export { IdempotencyInterceptor } from './idempotency.interceptor';
 export { type IdempotencyAsyncOptions, IdempotencyModule } from './idempotency.module';
 export { Idempotent } from './idempotent.decorator';
+export * from './maintenance/admin';
 export { Completer } from './maintenance/completer';
 export { Reaper } from './maintenance/reaper';
 export { Idempotency, type RunOptions } from './operations/idempotency';

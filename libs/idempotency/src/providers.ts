@@ -10,6 +10,11 @@ import { Transactions } from './database/transactions';
 import { IdempotencySetupError } from './errors';
 import { IdempotencyEvents } from './events';
 import { IdempotencyInterceptor } from './idempotency.interceptor';
+import { IdempotencyAdmin } from './maintenance/admin/idempotency-admin';
+import { InspectionStore } from './maintenance/admin/inspection.store';
+import { Interventions } from './maintenance/admin/interventions';
+import { InterventionsStore } from './maintenance/admin/interventions.store';
+import { StoredContent } from './maintenance/admin/stored-content';
 import { Completer } from './maintenance/completer';
 import { Reaper } from './maintenance/reaper';
 import { AttemptServices } from './operations/attempt-services';
@@ -92,6 +97,11 @@ export const SERVICES: Provider[] = [
 
   Completer,
   Reaper,
+  InspectionStore,
+  InterventionsStore,
+  StoredContent,
+  Interventions,
+  IdempotencyAdmin,
 
   HttpTransport,
   {

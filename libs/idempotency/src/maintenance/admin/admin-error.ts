@@ -1,0 +1,22 @@
+/** Why `IdempotencyAdmin` refused. */
+export type AdminErrorCode =
+  | 'invalid'
+  | 'not_found'
+  | 'in_use'
+  | 'completed'
+  | 'no_entry'
+  | 'not_unknown'
+  | 'too_early'
+  | 'unreadable';
+
+/** `IdempotencyAdmin` refused what was asked, and has recorded nothing. */
+export class IdempotencyAdminError extends Error {
+  override readonly name = 'IdempotencyAdminError';
+
+  constructor(
+    readonly code: AdminErrorCode,
+    message: string,
+  ) {
+    super(message);
+  }
+}

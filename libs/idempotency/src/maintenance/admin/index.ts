@@ -1,0 +1,4 @@
+export { type AdminErrorCode, IdempotencyAdminError } from './admin-error';
+export { IdempotencyAdmin } from './idempotency-admin';
+export type { Page, PageRequest } from './page';
+export type * from './views';

@@ -1,0 +1,111 @@
+import { Injectable } from '@nestjs/common';
+import { Cipher, type Place } from '../../database/cipher';
+import { Codec } from '../../database/codec';
+import { decodeAnswer } from '../../operations/answer';
+import type { OperationId } from '../../operations/operation';
+import {
+  HANDLER,
+  type PhaseRecord,
+  placeOfAnswer,
+  placeOfArguments,
+  placeOfRecord,
+} from '../../operations/phase-record';
+import type { StoredOutcome } from '../../operations/stored-outcome';
+import type { Send } from '../../phases/call-phase';
+import { IdempotencyAdminError } from './admin-error';
+import type { DatedRecord, Snapshot } from './inspection.store';
+import { statusOf } from './phase-status';
+import type { OperationContent, PhaseSummary } from './views';
+
+// The command line knows none of the application's classes, and shows them as plain data.
+const ANY_CLASS = { dataClasses: [] };
+
+/** Turns what is stored into what an operator reads, and an operator's finding into a record. */
+@Injectable()
+export class StoredContent {
+  constructor(
+    private readonly cipher: Cipher,
+    private readonly codec: Codec,
+  ) {}
+
+  phasesOf({ operation, records }: Snapshot): PhaseSummary[] {
+    const ofPhases = records.filter(({ name }) => name !== HANDLER);
+    return [...Map.groupBy(ofPhases, ({ name }) => name).values()].map((ofPhase) =>
+      this.summarise(operation, ofPhase),
+    );
+  }
+
+  contentOf({ operation, records, answer, arguments: values }: Snapshot): OperationContent {
+    const results = records
+      .filter(({ kind }) => kind === 'transaction' || kind === 'result')
+      .map((record) => [record.name, this.readRecord(operation, record)] as const);
+    return {
+      answer: answer && this.readAnswer(operation, answer),
+      arguments:
+        values && this.read<{ values: unknown[] }>(values, placeOfArguments(operation)).values,
+      results: Object.fromEntries(results),
+    };
+  }
+
+  readRecord<Content>(operation: OperationId, { name, kind, content }: PhaseRecord): Content {
+    return this.read(content!, placeOfRecord(operation, name, kind));
+  }
+
+  /** The record that the call would have left, had it returned this. */
+  makeResult(operation: OperationId, name: string, result: unknown): PhaseRecord {
+    try {
+      const place = placeOfRecord(operation, name, 'result');
+      return { name, kind: 'result', content: this.cipher.seal(this.codec.encode(result), place) };
+    } catch (error) {
+      const message = `The result cannot be recorded: ${(error as Error).message}.`;
+      throw new IdempotencyAdminError('invalid', message);
+    }
+  }
+
+  private summarise(operation: OperationId, records: DatedRecord[]): PhaseSummary {
+    const sends = records.filter(({ kind }) => kind === 'sent');
+    return {
+      name: records[0].name,
+      kind: sends.length > 0 ? 'call' : 'transaction',
+      status: statusOf(records),
+      recordedAt: records.at(-1)!.recordedAt,
+      sends: sends.length,
+      providerKey: sends.length > 0 ? this.providerKey(operation, sends[0]) : null,
+    };
+  }
+
+  private providerKey(operation: OperationId, send: PhaseRecord): string | null {
+    try {
+      return this.readRecord<Send>(operation, send).key;
+    } catch {
+      // An operation that is parked for this very reason must still be shown.
+      return null;
+    }
+  }
+
+  private readAnswer(operation: OperationId, stored: Buffer): OperationContent['answer'] {
+    return orUnreadable(() => {
+      const answer = decodeAnswer(this.cipher.open(stored, placeOfAnswer(operation)));
+      if (answer.kind !== 'outcome') return answer;
+      return {
+        kind: 'outcome',
+        ...(this.codec.decode(answer.content, ANY_CLASS) as StoredOutcome),
+      };
+    });
+  }
+
+  private read<Content>(stored: Buffer, place: Place): Content {
+    return orUnreadable(
+      () => this.codec.decode(this.cipher.open(stored, place), ANY_CLASS) as Content,
+    );
+  }
+}
+
+function orUnreadable<T>(read: () => T): T {
+  try {
+    return read();
+  } catch (error) {
+    const message = `The operation's stored content cannot be read. ${(error as Error).message}`;
+    throw new IdempotencyAdminError('unreadable', message);
+  }
+}

@@ -1,0 +1,89 @@
+import type { HttpAnswer } from '../../operations/answer';
+import type { IdempotencyKey } from '../../operations/idempotency-key.entity';
+import type { StoredOutcome } from '../../operations/stored-outcome';
+
+/** Names an operation. A scope may be a number, as in the option `scope`. */
+export interface OperationName {
+  scope: string | number;
+  key: string;
+}
+
+/** Where an operation stands. It holds no stored content. */
+export interface OperationSummary extends Pick<
+  IdempotencyKey,
+  | 'scope'
+  | 'key'
+  | 'state'
+  | 'attempts'
+  | 'entry'
+  | 'lastError'
+  | 'createdAt'
+  | 'openSince'
+  | 'resumeAt'
+  | 'expiresAt'
+> {
+  /** An attempt holds its lease right now. */
+  running: boolean;
+  /** Its answer is saved, and its phase records are gone. */
+  answered: boolean;
+}
+
+/** Where a phase stands. */
+export interface PhaseSummary {
+  name: string;
+  kind: 'transaction' | 'call';
+  /** A call is `unknown` from its send until its result is recorded, or an operator resolves it. */
+  status: 'done' | 'failed' | 'unknown' | 'never_made';
+  /** When its latest record was written. For an unknown call that is its last send. */
+  recordedAt: Date;
+  /** How often a call was sent. */
+  sends: number;
+  /** The key that a call gave its provider, unless that cannot be decrypted. */
+  providerKey: string | null;
+}
+
+/** An operation and its phases, in the order in which they were first recorded. */
+export interface OperationDetails extends OperationSummary {
+  phases: PhaseSummary[];
+}
+
+/** What is stored for an operation, decrypted. It may hold personal data. */
+export interface OperationContent {
+  /** A response, or outside HTTP a value or an error. Null until it is saved. */
+  answer:
+    | { kind: 'not_kept' }
+    | ({ kind: 'http' } & HttpAnswer)
+    | ({ kind: 'outcome' } & StoredOutcome)
+    | null;
+  /** The arguments of its `@Resumable` method. */
+  arguments: unknown[] | null;
+  /** The results of its phases, by name. */
+  results: Record<string, unknown>;
+}
+
+/** Which unfinished operations to list. */
+export interface OperationFilter {
+  /** `stuck` means parked, or open for over five minutes. Default: all that are unfinished. */
+  only?: 'stuck' | 'parked';
+  scope?: string | number;
+}
+
+/** How much is unfinished. An operation counts from its first phase. */
+export interface Backlog {
+  open: number;
+  parked: number;
+  /** Parked, or open for over five minutes. */
+  stuck: number;
+  /** 0 where none is open. */
+  oldestOpenMs: number;
+}
+
+/** What an operator found out about an unknown call. */
+export type Resolution = { status: 'found'; result: unknown } | { status: 'never_made' };
+
+/** What `erase` did. */
+export interface Erasure {
+  erased: number;
+  /** Operations that are running or unfinished. They keep what they need to be completed. */
+  left: number;
+}
