@@ -1,0 +1,4 @@
+import { PAYONCE } from './payonce-setup';
+import { serve } from './serve';
+
+void serve(PAYONCE);
