@@ -1,6 +1,5 @@
+import { decimalsOf } from '../../../../libs/idempotency/src/reconciliation/csv/currency';
 import type { Entry } from './entry';
-
-const decimalsByCurrency = new Map<string, number>();
 
 /** The lines of a CSV file of the entries that moved money, with amounts in major units. */
 export function* settlementFile(entries: Iterable<Entry>): Generator<string> {
@@ -14,12 +13,7 @@ export function* settlementFile(entries: Iterable<Entry>): Generator<string> {
 }
 
 function majorUnits({ amount, currency }: Entry): string {
-  let decimals = decimalsByCurrency.get(currency);
-  if (decimals === undefined) {
-    const format = new Intl.NumberFormat('en', { style: 'currency', currency });
-    decimals = format.resolvedOptions().maximumFractionDigits ?? 2;
-    decimalsByCurrency.set(currency, decimals);
-  }
+  const decimals = decimalsOf(currency.toUpperCase());
   return (amount / 10 ** decimals).toFixed(decimals);
 }
 

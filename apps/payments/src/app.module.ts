@@ -1,0 +1,56 @@
+import { type DynamicModule, Module } from '@nestjs/common';
+import { APP_GUARD } from '@nestjs/core';
+import { IdempotencyModule, type IdempotencyOptions } from 'payonce';
+import type { AccountRequest } from './accounts/account-id.decorator';
+import { ApiKeyGuard } from './accounts/api-key.guard';
+import { DatabaseModule } from './database/database.module';
+import { OrdersModule } from './orders/orders.module';
+import { PaymentsModule } from './payments/payments.module';
+import { PayoutsModule } from './payouts/payouts.module';
+import { RefundsModule } from './refunds/refunds.module';
+import { Settings } from './settings';
+import { WalletsModule } from './wallets/wallets.module';
+
+/** The payments service. Any provider may inject `Settings`. */
+@Module({})
+export class AppModule {
+  static forRoot(settings: Settings): DynamicModule {
+    return {
+      module: AppModule,
+      global: true,
+      imports: [
+        DatabaseModule,
+        IdempotencyModule.forRoot(idempotencyOptions(settings)),
+        OrdersModule,
+        PaymentsModule,
+        RefundsModule,
+        PayoutsModule,
+        WalletsModule,
+      ],
+      providers: [
+        { provide: Settings, useValue: settings },
+        { provide: APP_GUARD, useClass: ApiKeyGuard },
+      ],
+      exports: [Settings],
+    };
+  }
+}
+
+/** Only `scope` is required. The rest lets a demo or a test do in seconds what takes hours. */
+function idempotencyOptions(settings: Settings): IdempotencyOptions {
+  const { leaseMs, retentionMs, pollMs, maxBackoffMs, parkAfterMs } = settings;
+  return {
+    scope: (request: AccountRequest) => request.accountId,
+    leaseMs,
+    retentionMs,
+    completer: settings.completer && {
+      intervalMs: pollMs,
+      minDelayMs: maxBackoffMs && Math.min(maxBackoffMs, 1000),
+      maxDelayMs: maxBackoffMs,
+      parkAfterMs,
+    },
+    reaper: { intervalMs: pollMs },
+    // The embedded database has a single connection.
+    connections: 'directory' in settings.database ? 0 : undefined,
+  };
+}

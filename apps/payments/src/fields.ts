@@ -1,0 +1,39 @@
+import { applyDecorators } from '@nestjs/common';
+import { ApiProperty, ApiPropertyOptional } from '@nestjs/swagger';
+import { Transform } from 'class-transformer';
+import { IsInt, IsISO4217CurrencyCode, IsOptional, Matches, Max, Min } from 'class-validator';
+
+/** The most that Stripe charges at once. */
+const MAX_AMOUNT = 99_999_999;
+
+/** A positive amount in minor units. */
+export function IsAmount(): PropertyDecorator {
+  return applyDecorators(
+    ApiProperty({ type: 'integer', description: 'In minor units', example: 1999 }),
+    IsInt(),
+    Min(1),
+    Max(MAX_AMOUNT),
+  );
+}
+
+/** An ISO 4217 code in either case, read as lower case. */
+export function IsCurrency(): PropertyDecorator {
+  return applyDecorators(
+    ApiProperty({ example: 'usd' }),
+    Transform(({ value }: { value: unknown }) =>
+      typeof value === 'string' ? value.toLowerCase() : value,
+    ),
+    IsISO4217CurrencyCode(),
+  );
+}
+
+/** The caller's own optional line of text, which is passed on to the provider. */
+export function IsNote(): PropertyDecorator {
+  return applyDecorators(
+    ApiPropertyOptional({ type: String, example: 'Invoice 1042' }),
+    IsOptional(),
+    Matches(/^[^\p{Cc}\p{Cs}]{1,200}$/u, {
+      message: 'note must be one line of 1 to 200 characters',
+    }),
+  );
+}

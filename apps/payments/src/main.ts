@@ -1,0 +1,14 @@
+import { createApp } from './create-app';
+import { Settings } from './settings';
+
+async function main(): Promise<void> {
+  const settings = new Settings(process.env);
+  const app = await createApp(settings);
+  await app.enableShutdownHooks().listen(settings.port, settings.host);
+  console.log(`The payments service listens on ${await app.getUrl()}`);
+}
+
+main().catch((error: unknown) => {
+  console.error(`The payments service did not start. ${String(error)}`);
+  process.exit(1);
+});

@@ -1,0 +1,55 @@
+import { HttpStatus, Injectable } from '@nestjs/common';
+import { Phases, Resumable } from 'payonce';
+import { CardGateway, type ChargeVerdict } from '../providers/card-gateway';
+import { notFound, Refusal } from '../refusal';
+import { Settings } from '../settings';
+import { CreatePaymentDto } from './create-payment.dto';
+import type { Payment } from './payment.entity';
+import { PaymentsStore } from './payments.store';
+
+/** Takes payments. */
+@Injectable()
+export class PaymentsService {
+  constructor(
+    private readonly phases: Phases,
+    private readonly store: PaymentsStore,
+    private readonly gateway: CardGateway,
+    private readonly settings: Settings,
+  ) {}
+
+  /** Commit as pending, charge, commit the verdict. After a crash it resumes where it was. */
+  @Resumable('pay')
+  async pay(accountId: string, dto: CreatePaymentDto): Promise<Payment> {
+    const { payment, isNew } = await this.phases.transaction('payment_created', () =>
+      this.store.open(accountId, dto),
+    );
+    if (!isNew) return payment;
+
+    const verdict = await this.charge(payment, dto.card);
+    const settled = await this.phases.transaction('payment_settled', () =>
+      this.store.settle(payment, verdict),
+    );
+    if (settled.status === 'captured') return settled;
+    const message = "The card was declined. Pay with another, under the order's new key.";
+    throw new Refusal(HttpStatus.PAYMENT_REQUIRED, 'card_declined', message, { payment: settled });
+  }
+
+  async get(accountId: string, id: string): Promise<Payment> {
+    return (await this.store.find({ id, accountId })) ?? notFound('payment');
+  }
+
+  private async charge(payment: Payment, card: string): Promise<ChargeVerdict> {
+    try {
+      return await this.phases.call(
+        'charge',
+        ({ key }) => this.gateway.charge(payment, card, key),
+        {
+          timeoutMs: this.settings.callTimeoutMs,
+        },
+      );
+    } catch (error) {
+      await this.store.markUnknown(payment);
+      throw error;
+    }
+  }
+}
