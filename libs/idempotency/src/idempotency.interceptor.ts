@@ -8,8 +8,10 @@ import {
 } from '@nestjs/common';
 import type { Observable } from 'rxjs';
 import { IdempotencySetupError } from './errors';
+import { GraphqlTransport } from './transports/graphql/graphql-transport';
 import { Handlers } from './transports/handlers';
 import { HttpTransport } from './transports/http/http-transport';
+import { MessageTransport } from './transports/messages/message-transport';
 
 /** Hands a request to its transport. `@Idempotent()` applies it, as the innermost interceptor. */
 @Injectable()
@@ -18,6 +20,8 @@ export class IdempotencyInterceptor implements NestInterceptor {
     // Optional only so that the error can name the fix.
     @Optional() @Inject(Handlers) private readonly handlers: Handlers,
     @Optional() @Inject(HttpTransport) private readonly http: HttpTransport,
+    @Optional() @Inject(GraphqlTransport) private readonly graphql: GraphqlTransport,
+    @Optional() @Inject(MessageTransport) private readonly messages: MessageTransport,
   ) {
     if (!handlers) {
       throw new IdempotencySetupError(
@@ -29,6 +33,8 @@ export class IdempotencyInterceptor implements NestInterceptor {
   intercept(context: ExecutionContext, next: CallHandler): Observable<unknown> {
     const handler = this.handlers.find(context);
     if (!handler) return next.handle();
-    return this.http.handle(context, next, handler);
+    const type = context.getType<string>();
+    if (type === 'http') return this.http.handle(context, next, handler);
+    return (type === 'graphql' ? this.graphql : this.messages).handle(context, next, handler);
   }
 }

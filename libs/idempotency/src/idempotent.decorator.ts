@@ -5,7 +5,8 @@ import { IDEMPOTENT } from './transports/handlers';
 
 /**
  * Makes a handler safe to retry: its effect happens once for each key, and every retry gets the
- * same answer. On a controller it covers all routes but GET, HEAD and OPTIONS.
+ * same answer. On a class it covers mutations, message handlers, and all routes but GET, HEAD and
+ * OPTIONS.
  */
 export function Idempotent(options: IdempotentOptions = {}): ClassDecorator & MethodDecorator {
   return applyDecorators(SetMetadata(IDEMPOTENT, options), UseInterceptors(IdempotencyInterceptor));

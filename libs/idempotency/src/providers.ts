@@ -34,8 +34,12 @@ import { ValueOperations } from './operations/value-operations';
 import { Entries } from './phases/entries';
 import { Phases } from './phases/phases';
 import { Settings } from './settings';
+import { GraphqlTransport } from './transports/graphql/graphql-transport';
 import { Handlers } from './transports/handlers';
 import { HttpTransport } from './transports/http/http-transport';
+import { MessageTransport } from './transports/messages/message-transport';
+import { RabbitmqAcks } from './transports/messages/rabbitmq-acks';
+import { ValueHandlers } from './transports/value-handlers';
 
 /** Opens the store on the TypeORM data source of that name, and migrates or checks its tables. */
 export function databaseProvider(name?: string): Provider {
@@ -104,6 +108,10 @@ export const SERVICES: Provider[] = [
   IdempotencyAdmin,
 
   HttpTransport,
+  ValueHandlers,
+  GraphqlTransport,
+  RabbitmqAcks,
+  MessageTransport,
   {
     provide: Handlers,
     inject: [Settings, ApplicationConfig, DiscoveryService, MetadataScanner],

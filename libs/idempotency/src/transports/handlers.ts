@@ -3,8 +3,10 @@ import type { ApplicationConfig, DiscoveryService, MetadataScanner } from '@nest
 import { IdempotencySetupError } from '../errors';
 import type { IdempotentOptions } from '../options';
 import type { HandlerSettings, Settings } from '../settings';
+import { rootTypeOf } from './graphql/resolver';
 import { describeRoute } from './http/openapi';
 import { routeOf } from './http/route';
+import { type Listener, listenerOf } from './messages/pattern';
 
 /** The metadata key of a decorator's options. */
 export const IDEMPOTENT = 'payonce:idempotent';
@@ -19,9 +21,14 @@ const SAFE_METHODS = [RequestMethod.GET, RequestMethod.HEAD, RequestMethod.OPTIO
 
 /** A method that `@Idempotent()` covers. */
 export interface Handler {
+  /** Such as `PaymentsController.create`. */
+  name: string;
   settings: HandlerSettings;
   /** It sends its own response, through `@Res()`. */
   sendsItself: boolean;
+  /** It is a GraphQL resolver. */
+  resolves: boolean;
+  listener?: Listener;
 }
 
 /**
@@ -35,7 +42,7 @@ export class Handlers implements OnModuleInit {
     private readonly interceptor: Type,
     private readonly settings: Settings,
     private readonly config: ApplicationConfig,
-    discovery: DiscoveryService,
+    private readonly discovery: DiscoveryService,
     private readonly scanner: MetadataScanner,
   ) {
     const wrappers = [...discovery.getControllers(), ...discovery.getProviders()];
@@ -49,6 +56,7 @@ export class Handlers implements OnModuleInit {
         'IdempotencyInterceptor cannot be global, because it must be the innermost one. Put @Idempotent() on each controller.',
       );
     }
+    this.refuseCustomProviders();
   }
 
   /** Nothing for a method that only shares its code with a decorated one. */
@@ -56,17 +64,49 @@ export class Handlers implements OnModuleInit {
     return this.byClass.get(context.getClass())?.get(context.getHandler());
   }
 
-  private scan(type: Type): void {
+  all(): Handler[] {
+    return [...this.byClass.values()].flatMap((handlers) => [...handlers.values()]);
+  }
+
+  /** Nest creates no interceptors for them, so their handlers would run unprotected. */
+  private refuseCustomProviders(): void {
+    for (const { instance, metatype, host } of this.discovery.getProviders()) {
+      if (typeof instance !== 'object' || !instance) continue;
+      const type = (Object.getPrototypeOf(instance) as object | null)?.constructor as
+        Type | undefined;
+      if (!type?.prototype) continue;
+      const known = this.byClass.get(type);
+      if (known && (metatype !== type || host?.injectables.has(this.interceptor))) continue;
+      if ((known ?? this.scan(type)).size === 0) continue;
+      throw new IdempotencySetupError(
+        `@Idempotent() cannot protect ${type.name}, because useFactory, useValue or useClass provides it. List the class itself in "providers".`,
+      );
+    }
+  }
+
+  private scan(type: Type): Map<object, Handler> {
+    const handlers = new Map<object, Handler>();
     const classOptions = this.takeOptions(type);
     const prototype = type.prototype as Record<string, object>;
-    for (const name of this.scanner.getAllMethodNames(prototype)) {
-      const method = prototype[name];
+    for (const property of this.scanner.getAllMethodNames(prototype)) {
+      const method = prototype[property];
       const methodOptions = this.optionsOf(method);
       if (!methodOptions && !classOptions) continue;
 
-      const route = routeOf(type, name);
-      if (!methodOptions && (!route || SAFE_METHODS.includes(route.method))) continue;
-      const place = `@Idempotent() on ${type.name}.${name}`;
+      const route = routeOf(type, property);
+      const rootType = rootTypeOf(method);
+      const listener = listenerOf(method);
+      const writes =
+        (route && !SAFE_METHODS.includes(route.method)) || rootType === 'Mutation' || listener;
+      if (!methodOptions && !writes) continue;
+
+      const name = `${type.name}.${property}`;
+      const place = `@Idempotent() on ${name}`;
+      if (!route && !rootType && !listener) {
+        throw new IdempotencySetupError(
+          `${place} would protect nothing: the method is no route, mutation or message handler. Use Idempotency.run inside it.`,
+        );
+      }
       if (route?.streamsEvents) {
         throw new IdempotencySetupError(
           `${place} covers a server-sent-events route, which has no single answer to save. Remove it there.`,
@@ -74,14 +114,15 @@ export class Handlers implements OnModuleInit {
       }
 
       const settings = this.settings.forHandler(place, classOptions ?? {}, methodOptions ?? {});
-      const handlers = this.byClass.get(type) ?? new Map<object, Handler>();
-      handlers.set(method, { settings, sendsItself: route?.sendsItself ?? false });
-      this.byClass.set(type, handlers);
+      const sendsItself = route?.sendsItself ?? false;
+      handlers.set(method, { name, settings, sendsItself, resolves: !!rootType, listener });
 
       if (!methodOptions) Reflect.defineMetadata(FOR_CLASS, true, method);
       Reflect.defineMetadata(INTERCEPTORS, [...this.others(method), this.interceptor], method);
       if (route) describeRoute(method, route, settings, this.settings.minKeyLength);
     }
+    this.byClass.set(type, handlers);
+    return handlers;
   }
 
   /** A class's interceptors run outside its methods' own, so ours moves to the methods. */
