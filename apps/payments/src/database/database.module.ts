@@ -4,8 +4,9 @@ import { embeddedDatabase } from 'payonce/testing';
 import { DataSource, type DataSourceOptions, MigrationExecutor } from 'typeorm';
 import { Settings } from '../settings';
 import { CreateTables1782864000000 } from './migrations/1782864000000-create-tables';
+import { AddReconciliation1782950400000 } from './migrations/1782950400000-add-reconciliation';
 
-const MIGRATIONS = [CreateTables1782864000000];
+const MIGRATIONS = [CreateTables1782864000000, AddReconciliation1782950400000];
 const CONNECT_TIMEOUT_MS = 10_000;
 
 async function connectionTo(database: Settings['database']): Promise<DataSourceOptions> {

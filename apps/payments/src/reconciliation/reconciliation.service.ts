@@ -1,0 +1,52 @@
+import { Injectable } from '@nestjs/common';
+import { reconcile, type ReconciliationEntry, type ReconciliationReport } from 'payonce';
+import { LedgerStore, type Period } from './ledger.store';
+
+/** An order's id as the service gives it out. A file may name anything else as well. */
+export const ORDER_ID = /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/;
+
+/** A report, and the period that it covers. Without one, only the orders in the file count. */
+export interface PeriodReport extends ReconciliationReport {
+  period: Period | null;
+}
+
+/** Compares the charges in a settlement with the captured payments. Refunds are left aside. */
+@Injectable()
+export class ReconciliationService {
+  constructor(private readonly ledger: LedgerStore) {}
+
+  /**
+   * @param accountId `null` for every account.
+   * @param given By default, the period runs from the settlement's first date to its last.
+   */
+  async run(
+    accountId: string | null,
+    settlement: AsyncIterable<ReconciliationEntry>,
+    given?: Period,
+  ): Promise<PeriodReport> {
+    const { ledger } = this;
+    const orderIds = new Set<string>();
+    let period = given ?? null;
+
+    async function* charges(): AsyncGenerator<ReconciliationEntry> {
+      for await (const entry of settlement) {
+        if (entry.amount < 0) continue;
+        if (ORDER_ID.test(entry.reference)) orderIds.add(entry.reference);
+        if (!given && entry.date) period = widen(period, entry.date);
+        yield entry;
+      }
+    }
+    // This starts only when the settlement has been read. A charge may settle days after its order.
+    async function* payments(): AsyncGenerator<ReconciliationEntry> {
+      yield* ledger.entries(accountId, period, [...orderIds]);
+    }
+
+    const report = await reconcile({ settlement: charges(), ledger: payments() });
+    return { period, ...report };
+  }
+}
+
+function widen(period: Period | null, day: string): Period {
+  const { from, to } = period ?? { from: day, to: day };
+  return { from: day < from ? day : from, to: day > to ? day : to };
+}
