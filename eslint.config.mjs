@@ -3,6 +3,8 @@ import { defineConfig, globalIgnores } from 'eslint/config';
 import typescript from 'typescript-eslint';
 
 const TESTS = ['**/*.spec.ts', '**/*.e2e-spec.ts'];
+const BROWSER = `AbortSignal FormData URLSearchParams addEventListener crypto document fetch history
+  localStorage location performance setTimeout window`.split(/\s+/);
 
 /** Imports point one way: a layer may not reach into the ones listed for it. */
 const layer = (name, above) => ({
@@ -19,6 +21,10 @@ export default defineConfig(
   {
     files: ['**/*.mjs'],
     languageOptions: { globals: { process: 'readonly', console: 'readonly', URL: 'readonly' } },
+  },
+  {
+    files: ['apps/payments/public/*.js'],
+    languageOptions: { globals: Object.fromEntries(BROWSER.map((name) => [name, 'readonly'])) },
   },
   {
     files: ['**/*.ts'],

@@ -3,10 +3,12 @@ import { APP_GUARD } from '@nestjs/core';
 import { IdempotencyModule, type IdempotencyOptions } from 'payonce';
 import type { AccountRequest } from './accounts/account-id.decorator';
 import { ApiKeyGuard } from './accounts/api-key.guard';
+import { CheckoutModule } from './checkout/checkout.module';
 import { DatabaseModule } from './database/database.module';
 import { OrdersModule } from './orders/orders.module';
 import { PaymentsModule } from './payments/payments.module';
 import { PayoutsModule } from './payouts/payouts.module';
+import { ReconciliationModule } from './reconciliation/reconciliation.module';
 import { RefundsModule } from './refunds/refunds.module';
 import { Settings } from './settings';
 import { WalletsModule } from './wallets/wallets.module';
@@ -23,6 +25,8 @@ export class AppModule {
         IdempotencyModule.forRoot(idempotencyOptions(settings)),
         OrdersModule,
         PaymentsModule,
+        ReconciliationModule,
+        ...(settings.sandboxUrl ? [CheckoutModule] : []),
         RefundsModule,
         PayoutsModule,
         WalletsModule,
