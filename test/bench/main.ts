@@ -1,8 +1,11 @@
+import { join } from 'node:path';
 import { format } from 'prettier';
+import { ROOT } from '../support/server-process';
 import { whatIsMissing } from './harness/programs';
 import { progress } from './harness/progress';
 import { Rig } from './harness/rig';
 import { type BenchOptions, parseOptions } from './options';
+import { publish } from './report/publish';
 import { byTable, type Row, toMarkdown } from './report/table';
 import { SECTIONS } from './sections/sections';
 
@@ -22,6 +25,7 @@ async function measure(options: BenchOptions): Promise<void> {
     const tables = byTable(rows).map(([table, cells]) => toMarkdown(table, cells));
     const text = [`### ${section.title}`, ...tables].join('\n\n');
     console.log(await format(text, { parser: 'markdown' }));
+    if (options.write) await publish(join(ROOT, 'docs'), machine, rows);
   }
   progress('Done');
 }

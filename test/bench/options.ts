@@ -39,7 +39,7 @@ export function parseOptions(words: string[], sections: string[]): BenchOptions 
       someOf('--platform <names>', 'some sections use only the first', Object.keys(PLATFORMS)),
     )
     .addOption(someOf('--contenders <names>', 'who runs head to head', Object.keys(CONTENDERS)))
-    .option('--seconds <number>', 'the length of a run', positive, 2)
+    .option('--seconds <number>', 'the length of a run', positive, 1.5)
     .option('--repeats <number>', 'runs for each median', (text) => Math.ceil(positive(text)), 3)
     .option('--scale <number>', 'multiplies the big data sets, such as 0.01', positive, 1)
     .option('--list', 'names the sections')

@@ -1,10 +1,16 @@
 import type { IdempotencyOptions } from 'payonce';
-import { createDatabase, queryAt } from '../../support/database';
+import { queryAt } from '../../support/database';
 import { ServerProcess } from '../../support/server-process';
 import type { ContenderName, Platform } from '../options';
 import { cpuTime } from './cpu-time';
 import type { Effects } from './load';
 import type { Rig } from './rig';
+
+/** Where the stores can be reached on loopback. */
+export interface Ports {
+  postgres: number;
+  redis: number;
+}
 
 /** Which contender to start, and how. */
 export interface Entry {
@@ -19,7 +25,7 @@ export interface Entry {
   /** A database that outlives it. Default: an empty one of its own. */
   databaseUrl?: string;
   /** The ports through which it reaches its stores. Default: their own. */
-  via?: { postgres: number; redis: number };
+  via?: Ports;
   env?: NodeJS.ProcessEnv;
 }
 
@@ -35,9 +41,7 @@ export class Contender {
 
   static async start(rig: Rig, entry: Entry): Promise<Contender> {
     await using parts = new AsyncDisposableStack();
-    const databaseUrl =
-      entry.databaseUrl ??
-      parts.adopt(await createDatabase(rig.cluster.url), (own) => own.close()).url;
+    const databaseUrl = entry.databaseUrl ?? parts.use(await rig.createDatabase()).url;
     const server = await ServerProcess.start(`test/bench/server/${entry.program ?? entry.name}`, {
       NODE_ENV: 'production',
       NODE_OPTIONS: '--expose-gc',
@@ -62,6 +66,12 @@ export class Contender {
 
   query<Row>(text: string, values?: unknown[]): Promise<Row[]> {
     return queryAt<Row>(this.databaseUrl, text, values);
+  }
+
+  /** Counts the rows of a table, or those that a `WHERE` after its name picks. */
+  async count(rows: string): Promise<number> {
+    const [{ count }] = await this.query<{ count: string }>(`SELECT count(*) FROM ${rows}`);
+    return Number(count);
   }
 
   /** Asks one of the routes of `ProbeController`. */
@@ -107,13 +117,9 @@ export class Contender {
         return this.count(`idempotency_keys WHERE state = 'completed'`);
     }
   }
-
-  private async count(rows: string): Promise<number> {
-    const [{ count }] = await this.query<{ count: string }>(`SELECT count(*) FROM ${rows}`);
-    return Number(count);
-  }
 }
 
-function withPort(url: string, port: number | undefined): string {
+/** The same address on another port, if one is given. */
+export function withPort(url: string, port: number | undefined): string {
   return port ? Object.assign(new URL(url), { port }).href : url;
 }

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { cpus, totalmem } from 'node:os';
 import { join } from 'node:path';
 import { Cluster } from '../../support/cluster';
-import { queryAt } from '../../support/database';
+import { createDatabase, queryAt } from '../../support/database';
 import { until } from '../../support/until';
 import type { BenchOptions } from '../options';
 import { cpuTime } from './cpu-time';
@@ -55,6 +55,19 @@ export class Rig {
       readFileSync(join(this.cluster.directory, 'postmaster.pid'), 'utf8'),
     );
     return cpuTime(postmaster) + cpuTime(this.redis.pid);
+  }
+
+  /** The bytes that PostgreSQL has written to its write-ahead log so far. */
+  async walBytes(): Promise<number> {
+    const position = `SELECT (pg_current_wal_insert_lsn() - '0/0')::float8 AS bytes`;
+    const [{ bytes }] = await queryAt<{ bytes: number }>(this.cluster.url, position);
+    return bytes;
+  }
+
+  /** An empty database, which is dropped on disposal. */
+  async createDatabase(): Promise<AsyncDisposable & { url: string }> {
+    const database = await createDatabase(this.cluster.url);
+    return { url: database.url, [Symbol.asyncDispose]: () => database.close() };
   }
 
   /** Writes out what earlier work has left in memory. */

@@ -11,6 +11,8 @@ export interface Run extends Timing {
   applicationCpu: number;
   /** That of PostgreSQL and Redis. */
   storeCpu: number;
+  /** The bytes of write-ahead log for each request. */
+  walBytes: number;
 }
 
 /** What differs in a run. */
@@ -38,6 +40,7 @@ export async function run(
   await rig.vacuumEnded();
   await prepare?.();
 
+  const walBefore = await rig.walBytes();
   const cpuBefore = { application: contender.cpuTime(), store: rig.storeCpuTime() };
   const gone = new AbortController();
   void contender.server.exited.then(() => gone.abort());
@@ -48,9 +51,10 @@ export async function run(
   const { requests, seconds } = timing;
   const applicationCpu = (contender.cpuTime() - cpuBefore.application) / requests;
   const storeCpu = (rig.storeCpuTime() - cpuBefore.store) / requests;
+  const walBytes = ((await rig.walBytes()) - walBefore) / requests;
 
   await checkEffects(contender, add(before, effectsOfOne(contender, load, areKeysKnown), requests));
-  return { ...timing, rate: requests / seconds, applicationCpu, storeCpu };
+  return { ...timing, rate: requests / seconds, applicationCpu, storeCpu, walBytes };
 }
 
 /** Has a contender answer each key of a load of replays for the first time. */
@@ -69,7 +73,8 @@ function add(sum: Effects, each: Effects, times: number): Effects {
   return names.reduce((total, name) => ({ ...total, [name]: sum[name] + each[name] * times }), sum);
 }
 
-async function checkEffects(contender: Contender, expected: Effects): Promise<void> {
+/** Fails unless a contender's effects so far are these, or soon become so. */
+export async function checkEffects(contender: Contender, expected: Effects): Promise<void> {
   let found: Effects | undefined;
   const areRight = async (): Promise<boolean> =>
     isDeepStrictEqual((found = await contender.effects()), expected);

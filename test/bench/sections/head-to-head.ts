@@ -1,20 +1,12 @@
-import type { Entry } from '../harness/contender';
-import { Field, type Results } from '../harness/field';
+import type { Ports } from '../harness/contender';
+import { type Comparison, Field } from '../harness/field';
 import { INSERT, type Load, loadOn, PHASES, TRANSACTIONAL, TRIVIAL } from '../harness/load';
-import type { Medians } from '../harness/medians';
 import type { Rig } from '../harness/rig';
 import { CONTENDERS, type Platform, PLATFORMS } from '../options';
-import { figure, percent } from '../report/cells';
 import { verdict } from '../report/goals';
+import { ofEachContender, ratesRow } from '../report/rates';
 import type { Row, Table } from '../report/table';
 import type { Section } from './section';
-
-/** Requests a second, which the chart shows too. */
-export const RATES: Table = {
-  name: 'rates',
-  subjects: ['Requests a second', 'Platform'],
-  figures: [...Object.values(CONTENDERS), 'Widest spread'],
-};
 
 const LATENCIES: Table = {
   name: 'latencies',
@@ -25,7 +17,7 @@ const LATENCIES: Table = {
 const PEERS = { recipe: 'the recipe', redis: 'the Redis library' };
 
 /** A load that all contenders get. */
-export interface Race {
+export interface Race extends Pick<Comparison, 'length'> {
   name: string;
   title: string;
   load: Load;
@@ -34,14 +26,12 @@ export interface Race {
 }
 
 /** Runs a race on each platform. */
-export async function* race(rig: Rig, setup: Race, via?: Entry['via']): AsyncIterable<Row> {
-  const { name, title, load, goals } = setup;
+export async function* race(rig: Rig, setup: Race, via?: Ports): AsyncIterable<Row> {
+  const { name, title, load, goals, length } = setup;
   for (const platform of rig.options.platform) {
     await using field = await startField(rig, platform, via);
-    const results = await field.compare(name, load);
-    const spread = Math.max(...Object.values(results).map((medians) => medians.spread));
-    const rates = ofEach(results, 'rate');
-    yield { table: RATES, cells: [title, PLATFORMS[platform], ...rates, percent(spread)] };
+    const results = await field.compare(name, load, { length });
+    yield ratesRow(title, platform, results);
 
     for (const [peer, limit] of Object.entries(goals) as [keyof typeof PEERS, number][]) {
       if (!results.payonce || !results[peer]) continue;
@@ -51,13 +41,9 @@ export async function* race(rig: Rig, setup: Race, via?: Entry['via']): AsyncIte
   }
 }
 
-function startField(rig: Rig, platform: Platform, via?: Entry['via']): Promise<Field> {
+function startField(rig: Rig, platform: Platform, via?: Ports): Promise<Field> {
   const entries = rig.options.contenders.map((name) => ({ name, platform, via }));
   return Field.start(rig, entries);
-}
-
-function ofEach(results: Results, shown: keyof Medians): string[] {
-  return Object.keys(CONTENDERS).map((name) => figure(results[name]?.[shown]));
 }
 
 const RACES: Race[] = [
@@ -84,6 +70,16 @@ export const HEAD_TO_HEAD: Section[] = RACES.map((setup) => ({
   measure: (rig) => race(rig, setup),
 }));
 
+/** Every connection asks for the same saved answer. */
+export const HOT_KEY: Section = {
+  name: 'hot-key',
+  title: 'Replays of one hot key',
+  measure(rig) {
+    const load = loadOn('/trivial', { replayedKeys: 1 });
+    return race(rig, { ...this, load, goals: {}, length: 0.25 });
+  },
+};
+
 /** What a lone client waits. */
 export const LATENCY: Section = {
   name: 'latency',
@@ -91,7 +87,6 @@ export const LATENCY: Section = {
   async *measure(rig) {
     for (const platform of rig.options.platform) {
       await using field = await startField(rig, platform);
-      // One connection alone would take long to get the code compiled.
       await field.warmUp(TRIVIAL);
       const results = await field.compare(
         this.name,
@@ -99,8 +94,8 @@ export const LATENCY: Section = {
         { length: 0.25 },
       );
       const shown = PLATFORMS[platform];
-      yield { table: LATENCIES, cells: ['Median', shown, ...ofEach(results, 'medianMs')] };
-      yield { table: LATENCIES, cells: ['p99', shown, ...ofEach(results, 'p99Ms')] };
+      yield { table: LATENCIES, cells: ['Median', shown, ...ofEachContender(results, 'medianMs')] };
+      yield { table: LATENCIES, cells: ['p99', shown, ...ofEachContender(results, 'p99Ms')] };
       if (!results.payonce || !results.recipe) continue;
       const goal = { bound: 'at most', limit: 1, of: "the recipe's median latency" } as const;
       yield verdict(this.title, platform, goal, results.payonce.medianMs / results.recipe.medianMs);

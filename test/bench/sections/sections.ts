@@ -1,5 +1,29 @@
-import { HEAD_TO_HEAD, LATENCY } from './head-to-head';
+import { COMPLETER } from './completer';
+import { DISTANCE } from './distance';
+import { FULL_TABLE } from './full-table';
+import { HEAD_TO_HEAD, HOT_KEY, LATENCY } from './head-to-head';
+import { KEY_COST } from './key-cost';
+import { MANY_PHASES } from './many-phases';
+import { MILLION } from './million';
+import { RECONCILIATION } from './reconciliation';
 import type { Section } from './section';
+import { BY_SIZE } from './sizes';
+import { START_UP } from './start-up';
+import { UNDECORATED } from './undecorated';
 
 /** Every section, in the order in which they run: those with goals come first. */
-export const SECTIONS: Section[] = [...HEAD_TO_HEAD, LATENCY];
+export const SECTIONS: Section[] = [
+  ...HEAD_TO_HEAD,
+  LATENCY,
+  DISTANCE,
+  FULL_TABLE,
+  UNDECORATED,
+  MILLION,
+  KEY_COST,
+  ...BY_SIZE,
+  HOT_KEY,
+  MANY_PHASES,
+  COMPLETER,
+  RECONCILIATION,
+  START_UP,
+];

@@ -3,6 +3,8 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import { Column, DataSource, Entity, type EntityManager, PrimaryGeneratedColumn } from 'typeorm';
 import { type Order, type Receipt, receiptFor } from './receipt';
 
+const IS_PROVIDER_DOWN = process.env.PROVIDER === 'down';
+
 /** The application's own table. */
 @Entity('payments')
 export class Payment {
@@ -43,6 +45,7 @@ export class Payments {
   /** A provider that answers at once, so that its time hides no contender's. */
   async charge(key: string): Promise<string> {
     await nextTurn();
+    if (IS_PROVIDER_DOWN) throw new Error('The provider is down.');
     this.charges++;
     return `ch_${key}`;
   }

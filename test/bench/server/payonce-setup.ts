@@ -2,6 +2,7 @@ import { Body, Controller, Param, ParseIntPipe, Post } from '@nestjs/common';
 import type { IncomingMessage } from 'node:http';
 import { IdempotencyModule, type IdempotencyOptions, Idempotent } from 'payonce';
 import { Checkout } from './checkout';
+import { extraRoutes } from './extra-routes';
 import { Payments } from './payments';
 import type { Order, Receipt } from './receipt';
 import type { ContenderSetup } from './serve';
@@ -50,7 +51,7 @@ const options: IdempotencyOptions = {
 /** The application with PayOnce. Its options are the defaults, but for those in `PAYONCE_OPTIONS`. */
 export const PAYONCE = {
   imports: [IdempotencyModule.forRoot(options)],
-  controllers: [sharedRoutes(Idempotent), PayOnceRoutes],
+  controllers: [sharedRoutes(Idempotent), PayOnceRoutes, ...extraRoutes(Idempotent)],
   providers: [Checkout],
   ownConnections: 2,
 } satisfies ContenderSetup;
