@@ -1,7 +1,15 @@
 import { execFile, execFileSync } from 'node:child_process';
-import { appendFileSync, chownSync, existsSync, globSync, mkdtempSync, rmSync } from 'node:fs';
+import {
+  appendFileSync,
+  chownSync,
+  existsSync,
+  globSync,
+  mkdtempSync,
+  realpathSync,
+  rmSync,
+} from 'node:fs';
 import { tmpdir } from 'node:os';
-import { delimiter, join } from 'node:path';
+import { delimiter, dirname, join } from 'node:path';
 import { promisify } from 'node:util';
 import { freePort } from './free-port';
 
@@ -11,7 +19,8 @@ type Settings = Record<string, string | number>;
 export function postgresPrograms(): string | undefined {
   const debian = globSync('/usr/lib/postgresql/*/bin').sort().reverse();
   const onPath = (process.env.PATH ?? '').split(delimiter);
-  return [...onPath, ...debian].find((folder) => existsSync(join(folder, 'initdb')));
+  const initdb = [...onPath, ...debian].map((folder) => join(folder, 'initdb')).find(existsSync);
+  return initdb && dirname(realpathSync(initdb));
 }
 
 /** PostgreSQL refuses to run as root. */
