@@ -7,6 +7,7 @@ import { Rig } from './harness/rig';
 import { type BenchOptions, parseOptions } from './options';
 import { publish } from './report/publish';
 import { byTable, type Row, toMarkdown } from './report/table';
+import type { Section } from './sections/section';
 import { SECTIONS } from './sections/sections';
 
 async function measure(options: BenchOptions): Promise<void> {
@@ -18,16 +19,31 @@ async function measure(options: BenchOptions): Promise<void> {
   const machine = await rig.describe();
   console.log(`${machine}\n`);
 
+  const failed: string[] = [];
   for (const section of SECTIONS.filter(({ name }) => options.only.includes(name))) {
-    progress(`${section.name}: starting`);
-    const rows: Row[] = [];
-    for await (const row of section.measure(rig)) rows.push(row);
-    const tables = byTable(rows).map(([table, cells]) => toMarkdown(table, cells));
-    const text = [`### ${section.title}`, ...tables].join('\n\n');
-    console.log(await format(text, { parser: 'markdown' }));
-    if (options.write) await publish(join(ROOT, 'docs'), machine, rows);
+    try {
+      const rows = await report(rig, section);
+      if (options.write) await publish(join(ROOT, 'docs'), machine, rows);
+    } catch (error) {
+      if (rig.signal.aborted) return;
+      // The other sections are still worth having.
+      console.error(error);
+      failed.push(section.name);
+      process.exitCode = 1;
+    }
   }
-  progress('Done');
+  progress(failed.length > 0 ? `Failed: ${failed.join(',')}` : 'Done');
+}
+
+/** Measures a section, and prints its tables once all its checks have passed. */
+async function report(rig: Rig, section: Section): Promise<Row[]> {
+  progress(`${section.name}: starting`);
+  const rows: Row[] = [];
+  for await (const row of section.measure(rig)) rows.push(row);
+  const tables = byTable(rows).map(([table, cells]) => toMarkdown(table, cells));
+  const text = [`### ${section.title}`, ...tables].join('\n\n');
+  console.log(await format(text, { parser: 'markdown' }));
+  return rows;
 }
 
 async function main(): Promise<void> {

@@ -45,6 +45,7 @@ export class Contender {
     const server = await ServerProcess.start(`test/bench/server/${entry.program ?? entry.name}`, {
       NODE_ENV: 'production',
       NODE_OPTIONS: '--expose-gc',
+      CONTENDER: entry.name,
       PLATFORM: entry.platform,
       DATABASE_URL: withPort(databaseUrl, entry.via?.postgres),
       REDIS_URL: withPort(rig.redis.url, entry.via?.redis),

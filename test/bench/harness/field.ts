@@ -36,9 +36,9 @@ export class Field {
   }
 
   /** Gets the contenders' code compiled, ahead of runs that are too short or too slow to do so. */
-  async warmUp(load: Load): Promise<void> {
+  async warmUp(load: Load, { send }: Comparison = {}): Promise<void> {
     for (const contender of this.contenders) {
-      await run(contender, load, { seconds: this.rig.options.seconds });
+      await run(contender, load, { seconds: this.rig.options.seconds }, { send });
       await contender.clear();
     }
   }

@@ -23,6 +23,7 @@ const VACUUM_TIMEOUT_MS = 600_000;
 /** The servers that every contender uses, and the options of this run. */
 export class Rig {
   private readonly stopping = new AbortController();
+  private stopped?: Promise<void>;
   /** Aborts when the rig stops. */
   readonly signal: AbortSignal = this.stopping.signal;
 
@@ -98,9 +99,9 @@ export class Rig {
     ].join(' ');
   }
 
-  async [Symbol.asyncDispose](): Promise<void> {
+  [Symbol.asyncDispose](): Promise<void> {
     this.stopping.abort();
-    await this.servers.disposeAsync();
+    return (this.stopped ??= this.servers.disposeAsync());
   }
 }
 

@@ -9,6 +9,7 @@ import { RECONCILIATION } from './reconciliation';
 import type { Section } from './section';
 import { BY_SIZE } from './sizes';
 import { START_UP } from './start-up';
+import { SWITCHES } from './switches';
 import { UNDECORATED } from './undecorated';
 
 /** Every section, in the order in which they run: those with goals come first. */
@@ -24,6 +25,7 @@ export const SECTIONS: Section[] = [
   HOT_KEY,
   MANY_PHASES,
   COMPLETER,
+  SWITCHES,
   RECONCILIATION,
   START_UP,
 ];

@@ -1,8 +1,11 @@
-import { Field } from '../harness/field';
-import { KEY, type Load, loadOn, ORDER, TRIVIAL } from '../harness/load';
+import type { Entry } from '../harness/contender';
+import { type Comparison, Field } from '../harness/field';
+import { KEY, type Load, loadOn, ORDER } from '../harness/load';
+import type { Rig } from '../harness/rig';
+import { sendMessages } from '../harness/send-messages';
 import { type Platform, PLATFORMS } from '../options';
 import { figure, size } from '../report/cells';
-import type { Table } from '../report/table';
+import type { Row, Table } from '../report/table';
 import { filler, receiptFor } from '../server/receipt';
 import type { Section } from './section';
 
@@ -43,41 +46,77 @@ function upload(bytes: number): Load {
   });
 }
 
-function bySize(
-  name: string,
-  title: string,
-  load: (bytes: number) => Load,
-  only?: Platform,
-): Section {
-  return {
-    name,
-    title,
-    async *measure(rig) {
-      const platform = only ?? rig.options.platform[0];
-      await using field = await Field.start(rig, [
-        { name: 'none', platform },
-        { name: 'payonce', platform },
-      ]);
-      await field.warmUp(TRIVIAL);
-      for (const bytes of SIZES) {
-        const sized = { ...load(bytes), connections: CONNECTIONS };
-        const { none, payonce } = await field.compare(`${name} ${size(bytes)}`, sized, {
-          length: 0.25,
-        });
-        const figures = [1e3 / none.rate, 1e3 / payonce.rate, 1e6 / payonce.rate / (bytes / 1024)];
-        yield {
-          table: TIMES,
-          cells: [title, size(bytes), PLATFORMS[platform], ...figures.map(figure)],
-        };
-      }
-    },
-  };
+function mutation(bytes: number): Load {
+  const query = `mutation ($order: Order!) { pay(order: $order, bytes: ${bytes}) { reference status note } }`;
+  return loadOn('/graphql', {
+    body: JSON.stringify({ query, variables: { order: ORDER } }),
+    status: 200,
+    answer: `${JSON.stringify({ data: { pay: receiptFor(KEY, bytes) } })}\n`,
+  });
 }
 
-/** Requests and answers from 100 bytes to the largest that is kept. */
-export const BY_SIZE: Section[] = [
-  bySize('bodies', 'JSON body', body),
-  bySize('answers', 'Answer', answer),
-  bySize('large-replays', 'Replayed answer', replay),
-  bySize('uploads', 'Upload through multer', upload, 'express'),
+function message(bytes: number): Load {
+  return { ...answer(bytes), path: 'pay', body: JSON.stringify({ order: ORDER, bytes }) };
+}
+
+/** A path through the library, at each of several sizes. */
+interface Path extends Pick<Entry, 'program'>, Pick<Comparison, 'send'> {
+  name: string;
+  title: string;
+  load: (bytes: number) => Load;
+  /** Default: from 100 bytes to 4 MiB. */
+  sizes?: number[];
+  /** Default: the first of `--platform`. */
+  platform?: Platform;
+}
+
+async function* measure(rig: Rig, path: Path): AsyncIterable<Row> {
+  const { name, title, load, program, send, sizes = SIZES } = path;
+  const platform = path.platform ?? rig.options.platform[0];
+  await using field = await Field.start(rig, [
+    { name: 'none', platform, program },
+    { name: 'payonce', platform, program },
+  ]);
+  await field.warmUp({ ...load(sizes[0]), replayedKeys: undefined }, { send });
+  for (const bytes of sizes) {
+    const sized = { ...load(bytes), connections: CONNECTIONS };
+    const { none, payonce } = await field.compare(`${name} ${size(bytes)}`, sized, {
+      length: 0.25,
+      send,
+    });
+    const figures = [1e3 / none.rate, 1e3 / payonce.rate, 1e6 / payonce.rate / (bytes / 1024)];
+    yield {
+      table: TIMES,
+      cells: [title, size(bytes), PLATFORMS[platform], ...figures.map(figure)],
+    };
+  }
+}
+
+const PATHS: Path[] = [
+  { name: 'bodies', title: 'JSON body', load: body },
+  { name: 'answers', title: 'Answer', load: answer },
+  { name: 'large-replays', title: 'Replayed answer', load: replay },
+  { name: 'uploads', title: 'Upload through multer', load: upload, platform: 'express' },
+  {
+    name: 'graphql',
+    title: 'Answer to a GraphQL mutation',
+    load: mutation,
+    sizes: SIZES.slice(0, -1),
+    platform: 'express',
+    program: 'graphql',
+  },
+  {
+    name: 'messages',
+    title: 'Reply to a message over TCP',
+    load: message,
+    sizes: SIZES.slice(0, -1),
+    program: 'messages',
+    send: sendMessages,
+  },
 ];
+
+/** Requests and answers from small to large, beside an application without PayOnce. */
+export const BY_SIZE: Section[] = PATHS.map((path) => ({
+  ...path,
+  measure: (rig) => measure(rig, path),
+}));
