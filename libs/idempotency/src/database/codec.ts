@@ -56,14 +56,14 @@ export class Codec {
   encode(value: unknown, { maxBytes = MAX_RECORD_BYTES, dataClasses }: CodecOptions = {}): Buffer {
     const path: (string | number)[] = [];
     const ancestors: object[] = [];
-    let parts = 0;
+    let leastBytes = 0;
 
     const refuse = (problem: string): never => {
       throw new Error(`${['value', ...path.slice(0, 12)].join('.')} ${problem}`);
     };
     const child = (step: string | number, item: unknown): unknown => {
       path.push(step);
-      const packed = pack(item);
+      const packed = pack(item, typeof step === 'string' ? step.length : 0);
       path.pop();
       return packed;
     };
@@ -74,9 +74,11 @@ export class Codec {
       if (name !== undefined) return { $: 'class', name, v };
       return Object.hasOwn(v, '$') ? { $: 'object', v } : v;
     };
-    const pack = (item: unknown): unknown => {
+    const pack = (item: unknown, nameLength = 0): unknown => {
       // Shared references can make a small value unfold without end.
-      if (++parts > maxBytes) throw tooLarge(maxBytes);
+      const length = typeof item === 'string' || Buffer.isBuffer(item) ? item.length : 0;
+      leastBytes += 1 + nameLength + length;
+      if (leastBytes > maxBytes) throw tooLarge(maxBytes);
       if (typeof item !== 'object') return packPrimitive(item, refuse);
       if (item === null) return null;
       if (types.isDate(item)) return { $: 'Date', v: String(item.getTime()) };
