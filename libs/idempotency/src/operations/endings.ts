@@ -12,6 +12,7 @@ import {
 } from '../errors';
 import { type Answer, encodeAnswer } from './answer';
 import type { Attempt } from './attempt';
+import { Checkpoints } from './checkpoints';
 import { judge, type Response, responseOf, type Verdict } from './error-policy';
 import type { Outcome } from './operation';
 import { HANDLER, placeOfAnswer } from './phase-record';
@@ -30,6 +31,7 @@ export class Endings {
   constructor(
     private readonly settler: Settler,
     private readonly cipher: Cipher,
+    private readonly checkpoints: Checkpoints,
   ) {}
 
   /** Ends an attempt whose caller waits. Resolves to a refusal if `answer` must not be given. */
@@ -38,20 +40,11 @@ export class Endings {
     response: Response,
     answer: Answer,
   ): Promise<IdempotencyException | undefined> {
-    const verdict = this.judge(attempt, response);
-    if (verdict !== 'save') return this.giveUp(attempt, verdict, response);
-
-    const ending = this.answered(attempt, answer);
-    if (attempt.unit && response.error === undefined) {
-      return this.commit(attempt, attempt.unit, ending);
-    }
-    const saved = await within(HOLD_MS, this.settler.settle(attempt, ending));
-    // The work of a success has committed, so its client may know while the save goes on.
-    if (saved === true || (saved === LATE && response.status < 400)) return undefined;
-    if (saved === false) return new IdempotencyKeyInUseException();
-    return attempt.progress.callSent
-      ? new IdempotencyOutcomeUnknownException()
-      : new IdempotencyStoreUnavailableException();
+    // Outside the hold, whose time limit would let an attempt go on that a test has crashed here.
+    if (this.checkpoints.listener) await attempt.reach('before the answer is saved');
+    const refusal = await this.saveOrGiveUp(attempt, response, answer);
+    if (this.checkpoints.listener) await attempt.reach('after the answer is saved');
+    return refusal;
   }
 
   /** Ends an attempt that was answered for, as by a timeout. Its outcome is kept for the retry. */
@@ -109,6 +102,27 @@ export class Endings {
       this.logger.error(`The option "saveIf" threw. ${describeError(error)}`);
       return judge(response, history);
     }
+  }
+
+  private async saveOrGiveUp(
+    attempt: Attempt,
+    response: Response,
+    answer: Answer,
+  ): Promise<IdempotencyException | undefined> {
+    const verdict = this.judge(attempt, response);
+    if (verdict !== 'save') return this.giveUp(attempt, verdict, response);
+
+    const ending = this.answered(attempt, answer);
+    if (attempt.unit && response.error === undefined) {
+      return this.commit(attempt, attempt.unit, ending);
+    }
+    const saved = await within(HOLD_MS, this.settler.settle(attempt, ending));
+    // The work of a success has committed, so its client may know while the save goes on.
+    if (saved === true || (saved === LATE && response.status < 400)) return undefined;
+    if (saved === false) return new IdempotencyKeyInUseException();
+    return attempt.progress.callSent
+      ? new IdempotencyOutcomeUnknownException()
+      : new IdempotencyStoreUnavailableException();
   }
 
   private answered(attempt: Attempt, answer: Answer): Ending {

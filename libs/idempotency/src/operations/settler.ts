@@ -5,7 +5,6 @@ import type { UnitOfWork } from '../database/unit-of-work';
 import { describeError } from '../errors';
 import { IdempotencyEvents } from '../events';
 import type { Attempt } from './attempt';
-import { Checkpoints } from './checkpoints';
 import { type Settlement, SettlementsStore } from './settlements.store';
 
 const RETRIES = { minDelayMs: 5, maxDelayMs: 1000 };
@@ -21,21 +20,19 @@ export class Settler {
   constructor(
     private readonly store: SettlementsStore,
     private readonly events: IdempotencyEvents,
-    private readonly checkpoints: Checkpoints,
   ) {}
 
   /** Keeps trying for as long as the lease is held. Resolves to `false` if it was lost first. */
   async settle(attempt: Attempt, ending: Ending): Promise<boolean> {
     const { lease, journal } = attempt;
     const settlement = settlementOf(attempt, ending);
-    if (this.checkpoints.listener) await attempt.reach('before the answer is saved');
     for (let failures = 0; !lease.isLost; await sleep(delayAfter(++failures, RETRIES))) {
       try {
         if (!ending.answer) await journal.flush();
         const problem = await this.store.settle(settlement);
         if (problem === 'lost') break;
         if (problem === 'busy') continue;
-        await this.report(attempt, ending);
+        this.report(attempt, ending);
         return true;
       } catch (error) {
         if (failures > 0 || lease.isLost) continue;
@@ -49,12 +46,11 @@ export class Settler {
 
   /** Commits the handler's transaction with the answer in it, or throws. */
   async settleIn(unit: UnitOfWork, attempt: Attempt, ending: Ending): Promise<void> {
-    if (this.checkpoints.listener) await attempt.reach('before the answer is saved');
     await unit.commit([this.store.fencingStatement(settlementOf(attempt, ending))]);
-    await this.report(attempt, ending);
+    this.report(attempt, ending);
   }
 
-  private report(attempt: Attempt, { ending, error }: Ending): Promise<void> | undefined {
+  private report(attempt: Attempt, { ending, error }: Ending): void {
     const { scope, key, state, startedAt } = attempt;
     attempt.end();
     this.events.emit('settled', { scope, key, ending, durationMs: performance.now() - startedAt });
@@ -62,7 +58,6 @@ export class Settler {
       this.logger.error('An operation is parked and needs an operator: payonce keys list --stuck');
       this.events.emit('parked', { scope, key, reason: error ?? '' });
     }
-    return attempt.reach('after the answer is saved');
   }
 }
 
