@@ -16,6 +16,8 @@ import type { CallContext, CallSettings, Inquiry } from './phase-options';
 export interface Send {
   key: string;
   timeoutMs: number;
+  /** The call had an `inquire`, so its provider may know no keys. */
+  inquires?: true;
 }
 
 /** A call to another system, which no rollback can undo. */
@@ -41,7 +43,7 @@ export class CallPhase<T> extends Phase<T> {
     }
     this.refuseIfCompleted();
 
-    const key = records[0] ? this.read<Send>(records[0]).key : deriveKey(this.attempt, this.name);
+    const key = records[0] ? this.readSend(records[0]).key : deriveKey(this.attempt, this.name);
     const sends = records.slice(records.findLastIndex(({ kind }) => kind === 'void') + 1);
     if (sends.length > 0) {
       const earlier = await this.lookUp(key, sends);
@@ -55,6 +57,11 @@ export class CallPhase<T> extends Phase<T> {
     const { inquire, keyLifetimeMs, timeoutMs, settleMs } = this.settings;
     const askedAt = performance.now();
     if (!inquire) {
+      if (sends.some((send) => this.readSend(send).inquires)) {
+        throw this.park(
+          'was sent with "inquire" and now has none, so its provider may take a repeat for a new request. Keep "inquire" while operations are open.',
+        );
+      }
       if (askedAt - sends[0].at < keyLifetimeMs) return undefined;
       throw this.park(
         'was sent so long ago that its provider may have forgotten the key. Find out what happened there, then resolve the call.',
@@ -62,7 +69,7 @@ export class CallPhase<T> extends Phase<T> {
     }
 
     const settledAt = Math.max(
-      ...sends.map((send) => send.at + this.read<Send>(send).timeoutMs + settleMs),
+      ...sends.map((send) => send.at + this.readSend(send).timeoutMs + settleMs),
     );
     const inquiry = await this.ask<Inquiry<T> | undefined>(inquire, key, askedAt + timeoutMs);
     if (inquiry?.status === 'found') return inquiry;
@@ -74,13 +81,20 @@ export class CallPhase<T> extends Phase<T> {
     return undefined;
   }
 
+  private readSend(record: RecordedPhase): Send {
+    const send = this.read<Partial<Send> | undefined>(record);
+    if (typeof send?.key === 'string' && Number.isInteger(send.timeoutMs)) return send as Send;
+    throw this.park('has a record that cannot be read. It lacks the key or the timeout.');
+  }
+
   private async send(key: string): Promise<T> {
     const { attempt, name } = this;
-    const { timeoutMs } = this.settings;
+    const { timeoutMs, inquire } = this.settings;
+    const send: Send = { key, timeoutMs, ...(inquire && { inquires: true }) };
     // From before the record, so that no send can outlast the deadline that the record implies.
     const deadline = performance.now() + timeoutMs;
     try {
-      await attempt.journal.flush(attempt.journal.make(name, 'sent', { key, timeoutMs })[0]);
+      await attempt.journal.flush(attempt.journal.make(name, 'sent', send)[0]);
       attempt.progress.callSent = true;
       await attempt.reach(`before the call "${name}"`);
       await this.confirmLease();

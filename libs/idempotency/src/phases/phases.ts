@@ -52,7 +52,7 @@ export class Phases {
   call<T>(
     name: string,
     work: (context: CallContext) => T | Promise<T>,
-    options: CallOptions<T> = {},
+    options: CallOptions<NoInfer<T>> = {},
   ): Promise<T> {
     return this.start(
       name,
