@@ -122,6 +122,9 @@ export class Transactions {
     isolation: Isolation | undefined,
     work: Work<unknown>,
   ): Promise<unknown> {
+    // Work that has outlived the commit: its connection may be in another transaction by now.
+    const { state } = parent.transaction;
+    if (state === 'committing' || state === 'committed') return this.run(work, isolation);
     const level = await parent.nest(isolation);
     const { manager } = this.join(level).runner;
     try {

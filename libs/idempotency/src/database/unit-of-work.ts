@@ -25,12 +25,12 @@ export class UnitOfWork {
   async begin(): Promise<void> {
     await this.broadcast('BeforeTransactionStart');
     await this.level.transaction.begin();
-    await this.broadcast('AfterTransactionStart');
+    await this.run(() => this.broadcast('AfterTransactionStart'));
   }
 
   /** Commits, with the given statements last. If this throws, call `rollBack`. */
   async commit(last: Statement[] = []): Promise<void> {
-    await this.broadcast('BeforeTransactionCommit');
+    await this.run(() => this.broadcast('BeforeTransactionCommit'));
     await this.level.speaker().transaction.commit(last);
     await this.broadcast('AfterTransactionCommit');
   }
