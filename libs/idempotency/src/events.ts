@@ -30,6 +30,12 @@ export interface IdempotencyEventMap {
   callUnknown: OperationEvent & { phase: string };
   /** An operation now waits for an operator. */
   parked: OperationEvent & { reason: string };
+  /** The inbox has handled an event, or dropped it. */
+  eventReceived: { consumer: string; duplicate: boolean };
+  /** The broker has confirmed an outbox message, or all its handlers have succeeded. */
+  messageDelivered: { id: string; topic: string };
+  /** A delivery has failed. The message is tried again, unless it is now a dead letter. */
+  messageFailed: { id: string; topic: string; error: string; dead: boolean };
   /** Concurrent requests have shared a statement. */
   batch: { statement: string; size: number };
 }

@@ -19,6 +19,7 @@ export { IdempotencyInterceptor } from './idempotency.interceptor';
 export { type IdempotencyAsyncOptions, IdempotencyModule } from './idempotency.module';
 export { Idempotent } from './idempotent.decorator';
 export * from './maintenance/admin';
+export * from './inbox';
 export { Completer } from './maintenance/completer';
 export { Reaper } from './maintenance/reaper';
 export { Idempotency, type RunOptions } from './operations/idempotency';
@@ -32,6 +33,7 @@ export type {
   OperationOptions,
   ReaperOptions,
 } from './options';
+export * from './outbox';
 export type { CallContext, CallOptions, Inquiry, TransactionOptions } from './phases/phase-options';
 export { Phases } from './phases/phases';
 export { Resumable } from './phases/resumable.decorator';

@@ -10,6 +10,8 @@ import { Transactions } from './database/transactions';
 import { IdempotencySetupError } from './errors';
 import { IdempotencyEvents } from './events';
 import { IdempotencyInterceptor } from './idempotency.interceptor';
+import { Inbox } from './inbox/inbox';
+import { InboxStore } from './inbox/inbox.store';
 import { IdempotencyAdmin } from './maintenance/admin/idempotency-admin';
 import { InspectionStore } from './maintenance/admin/inspection.store';
 import { Interventions } from './maintenance/admin/interventions';
@@ -31,6 +33,7 @@ import { SettlementsStore } from './operations/settlements.store';
 import { Settler } from './operations/settler';
 import { TakeoversStore } from './operations/takeovers.store';
 import { ValueOperations } from './operations/value-operations';
+import { DeadLettersStore } from './outbox/dead-letters.store';
 import { Entries } from './phases/entries';
 import { Phases } from './phases/phases';
 import { Settings } from './settings';
@@ -98,6 +101,10 @@ export const SERVICES: Provider[] = [
 
   Phases,
   Entries,
+
+  InboxStore,
+  Inbox,
+  DeadLettersStore,
 
   Completer,
   Reaper,

@@ -1,5 +1,6 @@
 import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
 import { Poller } from '../database/poller';
+import { InboxStore } from '../inbox/inbox.store';
 import { ExpiryStore } from '../operations/expiry.store';
 import { Settings } from '../settings';
 
@@ -11,6 +12,7 @@ export class Reaper implements OnApplicationBootstrap, OnModuleDestroy {
   constructor(
     private readonly settings: Settings,
     private readonly expiry: ExpiryStore,
+    private readonly inbox: InboxStore,
   ) {
     const { intervalMs, batchSize } = settings.reaper;
     this.poller = new Poller(
@@ -28,8 +30,9 @@ export class Reaper implements OnApplicationBootstrap, OnModuleDestroy {
     return this.poller.stop();
   }
 
-  /** Deletes one batch, and returns how many rows it had. */
-  runOnce(): Promise<number> {
-    return this.expiry.deleteOldest(this.settings.reaper.batchSize);
+  /** Deletes one batch of operations and one of inbox ids, and returns how many rows they had. */
+  async runOnce(): Promise<number> {
+    const { batchSize } = this.settings.reaper;
+    return (await this.expiry.deleteOldest(batchSize)) + (await this.inbox.deleteOldest(batchSize));
   }
 }

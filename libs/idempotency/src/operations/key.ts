@@ -5,6 +5,7 @@ import {
   IdempotencyKeyMissingException,
   IdempotencyScopeInvalidException,
 } from '../errors';
+import { identifierProblem } from '../identifier';
 import { MAX_KEY_LENGTH } from '../settings';
 
 const PRINTABLE_ASCII = /^[\x20-\x7e]*$/;
@@ -37,21 +38,11 @@ export function checkKey(key: unknown, { required, minLength, expectedIn }: KeyR
 
 /** The scope as it is stored. Anything that could make two owners look alike is refused. */
 export function checkScope(scope: unknown): string {
-  const problem = scopeProblem(scope);
+  const problem = identifierProblem(scope);
   if (!problem) return String(scope);
   const cause = new Error(
     `The "scope" of an operation ${problem}, so it was refused. It must be a string or a whole number that names the key's owner. Does a guard authenticate the request first?`,
   );
   new Logger('Idempotency').error(cause.message);
   throw new IdempotencyScopeInvalidException(cause);
-}
-
-function scopeProblem(scope: unknown): string | undefined {
-  if (typeof scope === 'bigint' || Number.isSafeInteger(scope)) return undefined;
-  if (typeof scope === 'number') return 'is not an exact whole number';
-  if (typeof scope !== 'string') return `is ${scope == null ? scope : `of type ${typeof scope}`}`;
-  if (scope === '') return 'is empty';
-  if (scope.length > MAX_KEY_LENGTH) return `has over ${MAX_KEY_LENGTH} characters`;
-  if (scope.includes('\0') || !scope.isWellFormed()) return 'is not valid text';
-  return undefined;
 }

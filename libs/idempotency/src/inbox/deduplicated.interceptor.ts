@@ -1,0 +1,102 @@
+import {
+  type CallHandler,
+  type ExecutionContext,
+  Inject,
+  Injectable,
+  type NestInterceptor,
+  Optional,
+} from '@nestjs/common';
+import { defer, lastValueFrom, type Observable } from 'rxjs';
+import { IdempotencySetupError, IdempotencyUsageError } from '../errors';
+import type { Identifier } from '../identifier';
+import { routeOf } from '../transports/http/route';
+import { RabbitmqAcks } from '../transports/messages/rabbitmq-acks';
+import type { InboxEvent } from './event-id';
+import { Inbox } from './inbox';
+import { type RabbitmqContext, RabbitmqDelivery } from './rabbitmq-delivery';
+
+/** The metadata key of the decorator's options. */
+export const DEDUPLICATED = 'payonce:deduplicated';
+
+/** The options of `@Deduplicated`. The payload is a message's data, or a request's body. */
+export interface DeduplicatedOptions<Payload = unknown> extends Pick<InboxEvent, 'consumer'> {
+  /** Finds the event's id, or several, of which any known one makes it a duplicate. */
+  id: (payload: Payload, context: ExecutionContext) => InboxEvent['id'];
+  /** Finds the sender, where the ids of two senders may collide. */
+  scope?: (payload: Payload, context: ExecutionContext) => Identifier;
+}
+
+const deliveries = new WeakMap<RabbitmqContext, RabbitmqDelivery>();
+
+/** Runs a handler under the inbox, and lets its sender know only after the commit. */
+@Injectable()
+export class DeduplicatedInterceptor implements NestInterceptor {
+  constructor(
+    // Optional only so that the error can name the fix.
+    @Optional() @Inject(Inbox) private readonly inbox: Inbox,
+    @Optional() @Inject(RabbitmqAcks) private readonly rabbitmq: RabbitmqAcks,
+  ) {
+    if (!inbox) {
+      throw new IdempotencySetupError(
+        '@Deduplicated needs its module. Add IdempotencyModule.forRoot({ scope }) to the imports of the root module.',
+      );
+    }
+  }
+
+  intercept(context: ExecutionContext, next: CallHandler): Observable<unknown> {
+    return defer(() =>
+      context.getType() === 'http' ? this.webhook(context, next) : this.message(context, next),
+    );
+  }
+
+  /** A duplicate gets the route's own status, and no body. */
+  private async webhook(context: ExecutionContext, next: CallHandler): Promise<unknown> {
+    const [controller, { name }] = [context.getClass(), context.getHandler()];
+    if (routeOf(controller, name)?.sendsItself) {
+      throw new IdempotencyUsageError(
+        `@Deduplicated on ${controller.name}.${name} would answer before its transaction has committed. Use @Res({ passthrough: true }), and return the answer.`,
+      );
+    }
+    const { body } = context.switchToHttp().getRequest<{ body: unknown }>();
+    return this.once(body, context, () => run(next));
+  }
+
+  /** Kafka needs nothing more: it commits the offset after a success, and retries after a throw. */
+  private async message(context: ExecutionContext, next: CallHandler): Promise<unknown> {
+    const [payload, envelope] = context.getArgs<[unknown, RabbitmqContext]>();
+    const delivery = this.deliveryOf(envelope);
+    const commit = (): Promise<unknown> =>
+      this.once(payload, context, async () => {
+        const value = await run(next);
+        delivery?.throwIfRefused();
+        return value;
+      });
+    return delivery ? delivery.handle(commit) : commit();
+  }
+
+  /** Nothing unless RabbitMQ awaits an acknowledgement. All handlers of a pattern share one. */
+  private deliveryOf(envelope: RabbitmqContext): RabbitmqDelivery | undefined {
+    const acks = deliveries.has(envelope) ? undefined : this.rabbitmq.of(envelope);
+    if (acks) deliveries.set(envelope, new RabbitmqDelivery(envelope, acks));
+    return deliveries.get(envelope);
+  }
+
+  private async once(
+    payload: unknown,
+    context: ExecutionContext,
+    work: () => Promise<unknown>,
+  ): Promise<unknown> {
+    const options = Reflect.getMetadata(DEDUPLICATED, context.getHandler()) as DeduplicatedOptions;
+    const event = {
+      consumer: options.consumer,
+      id: options.id(payload, context),
+      // A function that finds nothing must not pass for no function.
+      scope: options.scope && (options.scope(payload, context) ?? ''),
+    };
+    return (await this.inbox.once(event, work)).value;
+  }
+}
+
+function run(next: CallHandler): Promise<unknown> {
+  return lastValueFrom(next.handle(), { defaultValue: undefined });
+}

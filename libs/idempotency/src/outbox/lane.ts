@@ -1,0 +1,37 @@
+import type { StoredMessage } from './message';
+
+/** A message that a relay has read for delivery. */
+export interface ClaimedMessage extends StoredMessage {
+  position: number;
+  createdMs: number;
+  /** How many of its deliveries have failed. */
+  attempts: number;
+  /** How many of those it was blamed for. */
+  strikes: number;
+}
+
+/** The next messages of one key, or one message without a key, under a relay's lease. */
+export interface Lane {
+  key: string;
+  owner: string;
+  messages: ClaimedMessage[];
+  bytes: number;
+  /** By `performance.now()`. The database's lease ends no sooner. */
+  leasedUntil: number;
+}
+
+/** A delivery that has failed, and what follows from it. */
+export interface Setback {
+  error: string;
+  blamed: boolean;
+  /** Nothing for a dead letter. */
+  delayMs: number | undefined;
+}
+
+/** How far a lane got. */
+export interface LaneEnd {
+  lane: Lane;
+  delivered: number;
+  /** Set if the message after the delivered ones was tried. */
+  setback?: Setback;
+}

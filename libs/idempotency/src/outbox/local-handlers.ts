@@ -1,0 +1,72 @@
+import { Inject, Injectable } from '@nestjs/common';
+import { isDatabaseError, isOutage } from '../database/sql-errors';
+import { IdempotencyKeyInUseException, IdempotencyStoreUnavailableException } from '../errors';
+import { Inbox } from '../inbox/inbox';
+import { INBOX_RETENTION_MS } from '../inbox/inbox.store';
+import { Idempotency } from '../operations/idempotency';
+import { Destination, type Failure } from './destination';
+import { finish, inTime } from './finish';
+import type { OutboxMessage } from './message';
+import { OUTBOX_SETTINGS, type OutboxSettings } from './outbox-settings';
+import { type Subscriber, Subscribers } from './subscribers';
+
+/** About an hour by default, in which a rolling deploy can bring an instance with a handler. */
+const UNHANDLED_ATTEMPTS = 120;
+
+// No error is saved, or a dead letter that is sent again would only get it replayed.
+const AS_OPERATION = { retentionMs: INBOX_RETENTION_MS, transactional: false, saveIf: () => false };
+
+/** Delivers to `@OnOutboxMessage` methods. Those that have succeeded skip a redelivery. */
+@Injectable()
+export class LocalHandlers extends Destination {
+  readonly isDown = false;
+
+  constructor(
+    @Inject(OUTBOX_SETTINGS) private readonly settings: OutboxSettings,
+    private readonly subscribers: Subscribers,
+    private readonly inbox: Inbox,
+    private readonly idempotency: Idempotency,
+  ) {
+    super();
+  }
+
+  get exists(): boolean {
+    return !this.subscribers.isEmpty;
+  }
+
+  async deliver(message: OutboxMessage, attempts: number): Promise<Failure | undefined> {
+    const subscribers = this.subscribers.of(message.topic);
+    if (subscribers.length === 0) {
+      const error = new Error(`No @OnOutboxMessage method handles the topic "${message.topic}".`);
+      return { error, blamed: attempts >= UNHANDLED_ATTEMPTS };
+    }
+    let failure: Failure | undefined;
+    for (const subscriber of subscribers) {
+      try {
+        await inTime(this.settings.timeoutMs, this.run(subscriber, message));
+      } catch (error) {
+        if (!failure?.blamed) failure = { error, blamed: !isPassing(error) };
+      }
+    }
+    return failure;
+  }
+
+  private async run(subscriber: Subscriber, message: OutboxMessage): Promise<void> {
+    const { consumer, transactional, instance, method } = subscriber;
+    const work = (): Promise<void> => finish(method.call(instance, message));
+    if (transactional) await this.inbox.once({ consumer, id: message.id }, work);
+    else {
+      const operation = { scope: `outbox:${consumer}`, key: message.id, ...AS_OPERATION };
+      await this.idempotency.run(operation, work);
+    }
+  }
+}
+
+/** The database is away, or an earlier delivery still runs. */
+function isPassing(error: unknown): boolean {
+  return (
+    error instanceof IdempotencyKeyInUseException ||
+    error instanceof IdempotencyStoreUnavailableException ||
+    (isDatabaseError(error) && isOutage(error))
+  );
+}

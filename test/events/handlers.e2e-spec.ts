@@ -1,0 +1,197 @@
+import { BadRequestException, Injectable, Scope } from '@nestjs/common';
+import { OnOutboxMessage, Outbox, type OutboxMessage, Phases } from 'payonce';
+import { DataSource } from 'typeorm';
+import { HAS_SERVER } from '../support/database';
+import { until } from '../support/until';
+import { useEventsApps } from './fixture';
+
+const { start } = useEventsApps();
+
+let before: (consumer: string, message: OutboxMessage) => unknown;
+let calls: string[];
+beforeEach(() => {
+  before = () => undefined;
+  calls = [];
+});
+
+@Injectable()
+class Handlers {
+  constructor(
+    private readonly dataSource: DataSource,
+    private readonly phases: Phases,
+    private readonly outbox: Outbox,
+  ) {}
+
+  @OnOutboxMessage('paid', { consumer: 'wallet' })
+  @OnOutboxMessage('refunded', { consumer: 'wallet' })
+  wallet(message: OutboxMessage) {
+    return this.effect('wallet', message);
+  }
+
+  @OnOutboxMessage('refunded', { consumer: 'books' })
+  books(message: OutboxMessage) {
+    return this.effect('books', message);
+  }
+
+  @OnOutboxMessage('shipped', { consumer: 'mailer', transactional: false })
+  async mail(message: OutboxMessage) {
+    await this.phases.call('send', ({ key }) => calls.push(key));
+    await before('mailer', message);
+    await this.phases.transaction('sent', () =>
+      this.outbox.add({ topic: 'paid', payload: 'mailed' }),
+    );
+  }
+
+  private async effect(consumer: string, message: OutboxMessage) {
+    const name = `${consumer} ${message.payload}`;
+    await this.dataSource.query('INSERT INTO effects (name) VALUES ($1)', [name]);
+    await before(consumer, message);
+  }
+}
+
+const providers = [Handlers];
+
+describe('@OnOutboxMessage', () => {
+  it('gets a message at once after its commit, without polling', async () => {
+    const app = await start({ intervalMs: 3_600_000 }, { providers });
+    for (const payload of [1, 2]) {
+      await app.add({ topic: 'paid', key: 'a', payload });
+      await app.drained();
+    }
+    expect(await app.effects()).toEqual(['wallet 1', 'wallet 2']);
+  });
+
+  it('gets the message with its types', async () => {
+    const app = await start({}, { providers });
+    let got: OutboxMessage | undefined;
+    before = (_consumer, message) => (got = message);
+    const payload = { at: new Date(5), amount: 2n ** 70n, bytes: Buffer.of(0), text: '\0' };
+    const [id] = await app.add({ topic: 'paid', key: 7, payload, headers: { trace: 't' } });
+    await app.drained();
+    const createdAt = expect.any(Date);
+    expect(got).toEqual({
+      id,
+      topic: 'paid',
+      key: '7',
+      payload,
+      headers: { trace: 't' },
+      createdAt,
+    });
+  });
+
+  it('runs again only the handler that has failed, and undoes what that one wrote', async () => {
+    const app = await start({}, { providers });
+    let failures = 3;
+    before = (consumer) => {
+      if (consumer === 'wallet' && failures-- > 0) throw new Error('Not yet');
+    };
+    await app.add({ topic: 'refunded', payload: 1 });
+    await app.drained();
+    expect(await app.effects()).toEqual(['books 1', 'wallet 1']);
+  });
+
+  it('resumes a handler with phases, without a second call, even after a 4xx', async () => {
+    const app = await start({}, { providers });
+    let failures = 2;
+    before = (consumer) => {
+      if (consumer === 'mailer' && failures-- > 0) throw new BadRequestException();
+    };
+    await app.add({ topic: 'shipped', payload: 1 });
+    await app.drained();
+    expect(calls).toHaveLength(1);
+    expect(await app.effects()).toEqual(['wallet mailed']);
+  });
+
+  it('makes a dead letter of a message that keeps failing, and can send it again', async () => {
+    const app = await start({ maxAttempts: 3 }, { providers });
+    before = (_consumer, { payload }) => {
+      if (payload === 'bad') throw new Error('No such wallet');
+    };
+    const [id] = await app.add(
+      { topic: 'paid', key: 'a', payload: 'bad' },
+      { topic: 'paid', key: 'a', payload: 'behind' },
+      { topic: 'paid', key: 'b', payload: 'other' },
+    );
+    const letter = await until(() => app.deadLetters.find(id));
+    expect(letter).toMatchObject({ key: 'a', attempts: 3, lastError: 'Error: No such wallet' });
+    await until(async () => (await app.count('outbox')) === 2);
+    expect(await app.effects()).toEqual(['wallet other']);
+
+    before = () => undefined;
+    expect(await app.deadLetters.retry(id)).toBe(true);
+    await app.drained();
+    expect(await app.effects()).toEqual(['wallet other', 'wallet bad', 'wallet behind']);
+  });
+
+  it('keeps a message without a handler for the next release', async () => {
+    const old = await start({ maxAttempts: 1 }, { providers });
+    await old.add({ topic: 'new', payload: 1 });
+    await until(() => old.count('outbox', 'attempts >= 3'));
+    await old.close();
+
+    const got: unknown[] = [];
+    @Injectable()
+    class Next {
+      @OnOutboxMessage('new', { consumer: 'next' })
+      handle({ payload }: OutboxMessage) {
+        got.push(payload);
+      }
+    }
+    await (await start({}, { providers: [Next] })).drained();
+    expect(got).toEqual([1]);
+  });
+
+  it('works on a pool of one, where every transaction is serializable', async () => {
+    const options = '-c default_transaction_isolation=serializable';
+    const typeorm = HAS_SERVER ? { poolSize: 1, extra: { options } } : {};
+    const app = await start({}, { providers, typeorm, idempotency: { connections: 0 } });
+    const numbers = Array.from({ length: 20 }, (_, n) => n);
+    for (const payload of numbers) await app.add({ topic: 'paid', key: 'a', payload });
+    await app.drained();
+    expect(await app.effects()).toEqual(numbers.map((n) => `wallet ${n}`));
+  });
+
+  it('finishes its delivery at shutdown, and hands the rest of its batch back', async () => {
+    const app = await start({}, { providers });
+    const release = Promise.withResolvers<void>();
+    const begun = Promise.withResolvers<void>();
+    before = () => (begun.resolve(), release.promise);
+    await app.add(...[1, 2, 3].map((payload) => ({ topic: 'paid', key: 'a', payload })));
+    await begun.promise;
+    const stopped = app.relay.onModuleDestroy();
+    release.resolve();
+    await stopped;
+    expect(await app.effects()).toEqual(['wallet 1']);
+    expect(await app.count('outbox', 'owner IS NULL')).toBe(2);
+    await app.close();
+
+    const next = await start({}, { providers });
+    await next.drained();
+    expect(await next.effects()).toEqual(['wallet 1', 'wallet 2', 'wallet 3']);
+  });
+
+  it('does not start where a handler could never run', async () => {
+    @Injectable()
+    class Rival {
+      @OnOutboxMessage('paid', { consumer: 'wallet' })
+      handle() {}
+    }
+    @Injectable({ scope: Scope.REQUEST })
+    class PerRequest {
+      @OnOutboxMessage('paid', { consumer: 'other' })
+      handle() {}
+    }
+    const refusal = async (publish: any, ...providers: any[]) => {
+      let nest: any;
+      const configure = (app: unknown) => (nest = app);
+      const error = await start({ publish }, { providers, configure }).catch((error) => error);
+      await nest.get(DataSource).destroy();
+      return error.message;
+    };
+    expect(await refusal(undefined, Handlers, Rival)).toMatch(/Give each its own consumer/);
+    expect(await refusal(undefined, PerRequest)).toMatch(/PerRequest.handle is request-scoped/);
+    expect(await refusal(() => {}, Rival)).toMatch(/Rival.handle would never run/);
+    expect(() => OnOutboxMessage('paid', {} as any)).toThrow(/needs a "consumer"/);
+    expect(() => OnOutboxMessage('', { consumer: 'a' })).toThrow(/topic/);
+  });
+});
