@@ -5,6 +5,7 @@ import type { AccountRequest } from './accounts/account-id.decorator';
 import { ApiKeyGuard } from './accounts/api-key.guard';
 import { CheckoutModule } from './checkout/checkout.module';
 import { DatabaseModule } from './database/database.module';
+import { MetricsModule } from './metrics/metrics.module';
 import { OrdersModule } from './orders/orders.module';
 import { PaymentsModule } from './payments/payments.module';
 import { PayoutsModule } from './payouts/payouts.module';
@@ -23,6 +24,7 @@ export class AppModule {
       imports: [
         DatabaseModule,
         IdempotencyModule.forRoot(idempotencyOptions(settings)),
+        MetricsModule,
         OrdersModule,
         PaymentsModule,
         ReconciliationModule,

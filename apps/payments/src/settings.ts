@@ -16,6 +16,7 @@ export interface ProviderSettings {
 export class Settings {
   readonly host: string;
   readonly port: number;
+  readonly metricsPort?: number;
   readonly database: { url: string; replicaUrl?: string } | { directory: string };
   /** Set only where no real money moves. Demo keys and fault switches depend on it. */
   readonly sandboxUrl?: string;
@@ -37,6 +38,7 @@ export class Settings {
     const read = new Environment(env);
     this.host = read.text('HOST') ?? '127.0.0.1';
     this.port = read.wholeNumber('PORT', 0) ?? 3000;
+    this.metricsPort = read.wholeNumber('METRICS_PORT');
     this.sandboxUrl = read.url('SANDBOX_URL')?.origin;
     this.database = databaseSettings(read);
     this.providers = this.sandboxUrl ? sandboxProviders(this.sandboxUrl) : realProviders(read);

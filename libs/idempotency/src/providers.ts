@@ -12,6 +12,7 @@ import { IdempotencyEvents } from './events';
 import { IdempotencyInterceptor } from './idempotency.interceptor';
 import { Inbox } from './inbox/inbox';
 import { InboxStore } from './inbox/inbox.store';
+import { DeadLetters } from './maintenance/admin/dead-letters';
 import { IdempotencyAdmin } from './maintenance/admin/idempotency-admin';
 import { InspectionStore } from './maintenance/admin/inspection.store';
 import { Interventions } from './maintenance/admin/interventions';
@@ -37,6 +38,7 @@ import { DeadLettersStore } from './outbox/dead-letters.store';
 import { Entries } from './phases/entries';
 import { Phases } from './phases/phases';
 import { Settings } from './settings';
+import { Metrics } from './telemetry/metrics';
 import { GraphqlTransport } from './transports/graphql/graphql-transport';
 import { Handlers } from './transports/handlers';
 import { HttpTransport } from './transports/http/http-transport';
@@ -112,7 +114,9 @@ export const SERVICES: Provider[] = [
   InterventionsStore,
   StoredContent,
   Interventions,
+  DeadLetters,
   IdempotencyAdmin,
+  Metrics,
 
   HttpTransport,
   ValueHandlers,

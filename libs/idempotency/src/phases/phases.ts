@@ -7,6 +7,7 @@ import { IdempotencyEvents } from '../events';
 import type { Attempt } from '../operations/attempt';
 import { type AttemptContext, attemptContext } from '../operations/attempt-context';
 import { strayed } from '../operations/review';
+import { inPhaseSpan } from '../telemetry/phase-span';
 import { CallPhase } from './call-phase';
 import type { Phase } from './phase';
 import {
@@ -73,7 +74,9 @@ export class Phases {
     if (broken) throw progress.note({ error: new IdempotencyUsageError(broken) });
 
     progress.started.add(name);
-    const running = this.run(attempt, name, () => create(context));
+    const running = inPhaseSpan(attempt, name, () =>
+      this.run(attempt, name, () => create(context)),
+    );
     progress.running.add(running);
     try {
       return await running;

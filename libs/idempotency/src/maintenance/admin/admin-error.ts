@@ -19,4 +19,14 @@ export class IdempotencyAdminError extends Error {
   ) {
     super(message);
   }
+
+  /** @internal */
+  static noOperation(): IdempotencyAdminError {
+    return new IdempotencyAdminError('not_found', 'No operation has this scope and key.');
+  }
+
+  /** @internal */
+  static noDeadLetter(): IdempotencyAdminError {
+    return new IdempotencyAdminError('not_found', 'No dead letter has this id.');
+  }
 }

@@ -1,7 +1,9 @@
 import { Injectable } from '@nestjs/common';
 import { checkScope } from '../../operations/key';
 import type { OperationId } from '../../operations/operation';
+import { DeadLettersStore, type OutboxGauges } from '../../outbox/dead-letters.store';
 import { IdempotencyAdminError } from './admin-error';
+import { DeadLetters } from './dead-letters';
 import { InspectionStore } from './inspection.store';
 import { Interventions } from './interventions';
 import { InterventionsStore } from './interventions.store';
@@ -29,6 +31,9 @@ export class IdempotencyAdmin {
     private readonly stored: StoredContent,
     private readonly interventions: Interventions,
     private readonly store: InterventionsStore,
+    private readonly outbox: DeadLettersStore,
+    /** The same for the outbox's dead letters. */
+    readonly deadLetters: DeadLetters,
   ) {}
 
   /** Where an operation stands, with its phases. Those are gone once its answer is saved. */
@@ -56,6 +61,11 @@ export class IdempotencyAdmin {
   /** How many operations are unfinished. Its cost does not grow with the finished ones. */
   backlog(): Promise<Backlog> {
     return this.inspection.backlog();
+  }
+
+  /** How far the outbox is behind, and how many dead letters it has. */
+  outboxBacklog(): Promise<OutboxGauges> {
+    return this.outbox.gauges();
   }
 
   /** Makes an operation due for the completer now. A parked one is open again, as if it were new. */

@@ -71,7 +71,7 @@ export class Interventions {
     change: (taken: TakenOperation, checked: Checked) => Promise<T>,
   ): Promise<T> {
     const seen = await this.inspection.read(id, false);
-    if (!seen) throw new IdempotencyAdminError('not_found', 'No operation has this scope and key.');
+    if (!seen) throw IdempotencyAdminError.noOperation();
     refuseIfCompleted(seen.operation);
     if (seen.operation.running || this.running.get(id)) throw inUse();
     check({ ...seen.operation, records: seen.records });
