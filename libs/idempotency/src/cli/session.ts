@@ -1,0 +1,90 @@
+import type { InjectionToken } from '@nestjs/common';
+import { NestFactory } from '@nestjs/core';
+import { DataSource } from 'typeorm';
+import { Cipher } from '../database/cipher';
+import { Database } from '../database/database';
+import { IdempotencyModule } from '../idempotency.module';
+import { Settings } from '../settings';
+import { EXIT, messageOf, UsageError } from './exit';
+import { jsonLines, printable } from './text';
+
+const CONNECT_TIMEOUT_MS = 10_000;
+
+/** The options that every command takes. */
+export interface GlobalOptions {
+  schema?: string;
+  json?: boolean;
+}
+
+/** One run of the command line: its connection, which opens when it is needed, and its output. */
+export class Session {
+  exitCode: number = EXIT.done;
+  private dataSource?: DataSource;
+
+  constructor(readonly options: () => GlobalOptions) {}
+
+  /** The database, whatever the state of its tables. */
+  async database(): Promise<Database> {
+    const { store } = new Settings({ scope: noScope, schema: this.options().schema });
+    return Database.open(await this.connect(), { schema: store.schema, connections: 0 });
+  }
+
+  /** One of the module's providers. No background service runs, and no table is changed. */
+  async get<T>(provider: InjectionToken<T>): Promise<T> {
+    const module = IdempotencyModule.forRoot({
+      scope: noScope,
+      encryption: encryptionKeys(),
+      dataSource: await this.connect(),
+      schema: this.options().schema,
+      connections: 0,
+      migrate: false,
+      completer: false,
+      reaper: false,
+    });
+    const options = { logger: false as const, abortOnError: false };
+    return (await NestFactory.createApplicationContext(module, options)).get(provider);
+  }
+
+  /** Prints `data` for a script, or else `lines` for a person. */
+  print(data: unknown, lines: string[]): void {
+    const output = this.options().json ? jsonLines(data) : lines;
+    process.stdout.write(`${output.map(printable).join('\n')}\n`);
+  }
+
+  async close(): Promise<void> {
+    await this.dataSource?.destroy();
+  }
+
+  private async connect(): Promise<DataSource> {
+    const url = process.env.DATABASE_URL ?? '';
+    if (!/^postgres(ql)?:\/\//.test(url)) {
+      throw new UsageError('Set DATABASE_URL to a URL such as postgres://user:password@host/name.');
+    }
+    try {
+      return (this.dataSource ??= await new DataSource({
+        type: 'postgres',
+        url,
+        applicationName: 'payonce',
+        connectTimeoutMS: CONNECT_TIMEOUT_MS,
+        nativeDriver: false,
+      }).initialize());
+    } catch (cause) {
+      throw new Error(`Cannot connect to DATABASE_URL: ${messageOf(cause)}`, { cause });
+    }
+  }
+}
+
+/** The command line takes no requests. */
+function noScope(): undefined {
+  return undefined;
+}
+
+function encryptionKeys(): string[] | undefined {
+  const keys = process.env.PAYONCE_ENCRYPTION_KEYS?.match(/[^\s,]+/g) ?? undefined;
+  try {
+    new Cipher(keys ?? []);
+    return keys;
+  } catch {
+    throw new UsageError('PAYONCE_ENCRYPTION_KEYS must list keys of 32 bytes each, in base64.');
+  }
+}
