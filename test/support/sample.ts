@@ -97,6 +97,13 @@ export class Sample {
     await until(async () => (await this.sandbox.webhooks()).undelivered === 0);
   }
 
+  /** Waits until every message so far has left the outbox. */
+  async outboxDrained(): Promise<void> {
+    await until(
+      async () => (await this.sql('SELECT FROM idempotency_outbox LIMIT 1')).length === 0,
+    );
+  }
+
   async sql<Row extends object>(text: string, values?: unknown[]): Promise<Row[]> {
     return (await this.pool.query<Row>(text, values)).rows;
   }

@@ -6,6 +6,7 @@ import { ApiKeyGuard } from './accounts/api-key.guard';
 import { CheckoutModule } from './checkout/checkout.module';
 import { DatabaseModule } from './database/database.module';
 import { MetricsModule } from './metrics/metrics.module';
+import { EventsModule } from './events/events.module';
 import { OrdersModule } from './orders/orders.module';
 import { PaymentsModule } from './payments/payments.module';
 import { PayoutsModule } from './payouts/payouts.module';
@@ -13,6 +14,7 @@ import { ReconciliationModule } from './reconciliation/reconciliation.module';
 import { RefundsModule } from './refunds/refunds.module';
 import { Settings } from './settings';
 import { WalletsModule } from './wallets/wallets.module';
+import { WebhooksModule } from './webhooks/webhooks.module';
 
 /** The payments service. Any provider may inject `Settings`. */
 @Module({})
@@ -25,6 +27,7 @@ export class AppModule {
         DatabaseModule,
         IdempotencyModule.forRoot(idempotencyOptions(settings)),
         MetricsModule,
+        EventsModule.forRoot(settings),
         OrdersModule,
         PaymentsModule,
         ReconciliationModule,
@@ -32,6 +35,7 @@ export class AppModule {
         RefundsModule,
         PayoutsModule,
         WalletsModule,
+        WebhooksModule,
       ],
       providers: [
         { provide: Settings, useValue: settings },

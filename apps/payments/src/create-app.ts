@@ -2,6 +2,7 @@ import { type INestApplication, ValidationPipe } from '@nestjs/common';
 import { NestFactory } from '@nestjs/core';
 import { DocumentBuilder, SwaggerModule } from '@nestjs/swagger';
 import { AppModule } from './app.module';
+import { brokerOf } from './events/broker';
 import type { Settings } from './settings';
 
 /** Builds the service, ready to listen. */
@@ -14,6 +15,9 @@ export async function createApp(settings: Settings): Promise<INestApplication> {
   app.useGlobalPipes(
     new ValidationPipe({ transform: true, whitelist: true, forbidNonWhitelisted: true }),
   );
+
+  const broker = brokerOf(settings);
+  if (broker) app.connectMicroservice(broker.consumer);
 
   const api = new DocumentBuilder()
     .setTitle('Payments')

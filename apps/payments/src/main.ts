@@ -6,6 +6,8 @@ async function main(): Promise<void> {
   const app = await createApp(settings);
   await app.enableShutdownHooks().listen(settings.port, settings.host);
   console.log(`The payments service listens on ${await app.getUrl()}`);
+  // Last, because payments need not wait for the broker: their events wait in the outbox.
+  await app.startAllMicroservices();
 }
 
 main().catch((error: unknown) => {

@@ -1,6 +1,6 @@
 import { HttpStatus, Injectable } from '@nestjs/common';
 import { Phases, Resumable } from 'payonce';
-import { CardGateway, type ChargeVerdict } from '../providers/card-gateway';
+import { CardGateway, type ChargeVerdict, isSavedFailure } from '../providers/card-gateway';
 import { notFound, Refusal } from '../refusal';
 import { Settings } from '../settings';
 import { CreatePaymentDto } from './create-payment.dto';
@@ -25,7 +25,14 @@ export class PaymentsService {
     );
     if (!isNew) return payment;
 
-    const verdict = await this.charge(payment, dto.card);
+    const verdict = await this.phases
+      .call('charge', ({ key }) => this.charge(payment, dto.card, key), {
+        timeoutMs: this.settings.callTimeoutMs,
+      })
+      .catch(async (error: unknown) => {
+        await this.store.markUnknown(payment);
+        throw error;
+      });
     const settled = await this.phases.transaction('payment_settled', () =>
       this.store.settle(payment, verdict),
     );
@@ -38,17 +45,12 @@ export class PaymentsService {
     return (await this.store.find({ id, accountId })) ?? notFound('payment');
   }
 
-  private async charge(payment: Payment, card: string): Promise<ChargeVerdict> {
+  private async charge(payment: Payment, card: string, key: string): Promise<ChargeVerdict> {
     try {
-      return await this.phases.call(
-        'charge',
-        ({ key }) => this.gateway.charge(payment, card, key),
-        {
-          timeoutMs: this.settings.callTimeoutMs,
-        },
-      );
+      return await this.gateway.charge(payment, card, key);
     } catch (error) {
-      await this.store.markUnknown(payment);
+      const verdict = isSavedFailure(error) && (await this.store.verdictOn(payment));
+      if (verdict) return verdict;
       throw error;
     }
   }

@@ -1,11 +1,13 @@
 import { HttpStatus, Injectable, Logger } from '@nestjs/common';
 import { InjectRepository } from '@nestjs/typeorm';
 import { randomUUID } from 'node:crypto';
+import { Outbox } from 'payonce';
 import { type FindOptionsWhere, Not, Repository } from 'typeorm';
 import { Order } from '../orders/order.entity';
 import type { ChargeVerdict } from '../providers/card-gateway';
 import { notFound, Refusal } from '../refusal';
 import type { CreatePaymentDto } from './create-payment.dto';
+import { PAYMENT_CAPTURED, type PaymentCaptured } from './payment-captured';
 import { Payment } from './payment.entity';
 
 /** A payment's changes of state. Its repositories join the caller's transaction. */
@@ -16,10 +18,18 @@ export class PaymentsStore {
   constructor(
     @InjectRepository(Payment) private readonly payments: Repository<Payment>,
     @InjectRepository(Order) private readonly orders: Repository<Order>,
+    private readonly outbox: Outbox,
   ) {}
 
   find(where: FindOptionsWhere<Payment>): Promise<Payment | null> {
     return this.payments.findOneBy(where);
+  }
+
+  /** The verdict that a webhook has brought, if one has. */
+  async verdictOn({ id }: Payment): Promise<ChargeVerdict | undefined> {
+    const { status, gatewayId, declineCode } = await this.payments.findOneByOrFail({ id });
+    if (status !== 'captured' && status !== 'declined') return undefined;
+    return { status, gatewayId, declineCode };
   }
 
   /** Gives the order a pending payment, unless it has a live one. */
@@ -71,6 +81,7 @@ export class PaymentsStore {
     await this.payments.update(id, verdict);
     if (verdict.status === 'captured') {
       await this.orders.update(orderId, { status: 'paid' });
+      await this.announceCapture(payment);
     } else {
       // The old key now replays the decline, so another card needs another key.
       await this.orders.update(orderId, { status: 'open', idempotencyKey: randomUUID() });
@@ -81,5 +92,10 @@ export class PaymentsStore {
   /** Whoever opens or settles a payment holds its order's lock. */
   private lockOrder(where: FindOptionsWhere<Order>): Promise<Order | null> {
     return this.orders.findOne({ where, lock: { mode: 'pessimistic_write' } });
+  }
+
+  private async announceCapture({ id, accountId, amount, currency }: Payment): Promise<void> {
+    const payload: PaymentCaptured = { id, accountId, amount, currency };
+    await this.outbox.add({ topic: PAYMENT_CAPTURED, payload });
   }
 }

@@ -86,6 +86,14 @@ export function refundVerdict({ id: gatewayId, status }: Stripe.Refund): RefundV
   return { status: status === 'failed' || status === 'canceled' ? 'failed' : 'pending', gatewayId };
 }
 
+/** Stripe saves a 500 like any other response, so that only its webhook can bring the verdict. */
+export function isSavedFailure(error: unknown): boolean {
+  return (
+    error instanceof Stripe.errors.StripeAPIError &&
+    error.headers?.['idempotent-replayed'] === 'true'
+  );
+}
+
 /** Only these prove that no money moved. A 409, a 429, a 5xx or a key mismatch proves nothing. */
 function isRefusal(error: unknown): error is InstanceType<typeof Stripe.errors.StripeError> {
   return (

@@ -1,6 +1,7 @@
 import { HttpStatus, Injectable } from '@nestjs/common';
 import { Phases, Resumable } from 'payonce';
-import { CardGateway } from '../providers/card-gateway';
+import type { Payment } from '../payments/payment.entity';
+import { CardGateway, isSavedFailure, type RefundVerdict } from '../providers/card-gateway';
 import { notFound, Refusal } from '../refusal';
 import { Settings } from '../settings';
 import { CreateRefundDto } from './create-refund.dto';
@@ -22,11 +23,9 @@ export class RefundsService {
     const { refund, payment } = await this.phases.transaction('refund_created', () =>
       this.store.open(accountId, dto),
     );
-    const verdict = await this.phases.call(
-      'refund',
-      ({ key }) => this.gateway.refund(refund, payment, key),
-      { timeoutMs: this.settings.callTimeoutMs },
-    );
+    const verdict = await this.phases.call('refund', ({ key }) => this.send(refund, payment, key), {
+      timeoutMs: this.settings.callTimeoutMs,
+    });
     const settled = await this.phases.transaction('refund_settled', () =>
       this.store.settle(refund, verdict),
     );
@@ -37,5 +36,15 @@ export class RefundsService {
 
   async get(accountId: string, id: string): Promise<Refund> {
     return (await this.store.find({ id, accountId })) ?? notFound('refund');
+  }
+
+  private async send(refund: Refund, payment: Payment, key: string): Promise<RefundVerdict> {
+    try {
+      return await this.gateway.refund(refund, payment, key);
+    } catch (error) {
+      const verdict = isSavedFailure(error) && (await this.store.verdictOn(refund));
+      if (verdict) return verdict;
+      throw error;
+    }
   }
 }

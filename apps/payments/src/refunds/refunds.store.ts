@@ -31,6 +31,12 @@ export class RefundsStore {
     return this.refunds.findOneBy(where);
   }
 
+  /** The verdict that a webhook has brought, if one has. */
+  async verdictOn({ id }: Refund): Promise<RefundVerdict | undefined> {
+    const { status, gatewayId } = await this.refunds.findOneByOrFail({ id });
+    return gatewayId ? { status, gatewayId } : undefined;
+  }
+
   /** Sets the amount aside before the gateway hears of it, so that no other refund can have it. */
   async open(
     accountId: string,

@@ -1,0 +1,78 @@
+import { Injectable } from '@nestjs/common';
+import { isUUID } from 'class-validator';
+import { Inbox } from 'payonce';
+import type Stripe from 'stripe';
+import { PaymentsStore } from '../payments/payments.store';
+import { PayoutsStore } from '../payouts/payouts.store';
+import type { Transfer } from '../providers/bank';
+import { chargeVerdict, refundVerdict } from '../providers/card-gateway';
+import { RefundsStore } from '../refunds/refunds.store';
+
+/** An event of the gateway's, or of the bank's, which uses the same envelope. */
+export type ProviderEvent =
+  Stripe.Event | { id: string; type: 'bank_transfer.updated'; data: { object: Transfer } };
+
+interface Store<Subject, Verdict> {
+  find(where: { id: string }): Promise<Subject | null>;
+  settle(subject: Subject, verdict: Verdict): Promise<Subject>;
+}
+
+/** Applies the providers' news. The inbox drops duplicates, and the stores drop what is out of date. */
+@Injectable()
+export class WebhooksService {
+  constructor(
+    private readonly inbox: Inbox,
+    private readonly payments: PaymentsStore,
+    private readonly refunds: RefundsStore,
+    private readonly payouts: PayoutsStore,
+  ) {}
+
+  async receive(event: ProviderEvent): Promise<void> {
+    switch (event.type) {
+      case 'payment_intent.succeeded':
+      case 'payment_intent.payment_failed': {
+        const intent = event.data.object;
+        return this.apply(
+          event.id,
+          intent,
+          intent.metadata.reference,
+          this.payments,
+          chargeVerdict,
+        );
+      }
+      case 'refund.created':
+      case 'refund.updated':
+      case 'refund.failed': {
+        const refund = event.data.object;
+        return this.apply(
+          event.id,
+          refund,
+          refund.metadata?.reference,
+          this.refunds,
+          refundVerdict,
+        );
+      }
+      case 'bank_transfer.updated': {
+        const transfer = event.data.object;
+        return this.apply(event.id, transfer, transfer.reference, this.payouts, () => transfer);
+      }
+    }
+  }
+
+  private async apply<News extends { id: string; status: string | null }, Subject, Verdict>(
+    eventId: string,
+    news: News,
+    reference: string | undefined,
+    store: Store<Subject, Verdict>,
+    verdictOf: (news: News) => Verdict,
+  ): Promise<void> {
+    // Other systems may share the provider's account. Their events are accepted and ignored.
+    if (!reference || !isUUID(reference)) return;
+    // One change can come under two event ids, so the change itself is an id as well.
+    const id = [eventId, `${news.id}:${news.status}`];
+    await this.inbox.once({ consumer: 'webhooks', id }, async () => {
+      const subject = await store.find({ id: reference });
+      if (subject) await store.settle(subject, verdictOf(news));
+    });
+  }
+}
