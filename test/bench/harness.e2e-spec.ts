@@ -41,7 +41,9 @@ describe('the command', () => {
 
 withPrograms('a tiny run', () => {
   it('takes all four contenders through their phases, and judges the goal', async () => {
-    const { stdout } = await bench('--only phases --platform fastify --seconds 0.05 --repeats 1');
+    const { stdout } = await bench(
+      '--only phases --platform fastify --seconds 0.05 --repeats 1 --scale 0.01',
+    );
 
     const [, , rates, goals] = stdout.split('\n\n').map(fromMarkdown);
     expect(rates[0].slice(2, 6)).toEqual(Array(4).fill(expect.stringMatching(/^[\d,.]+$/)));
@@ -92,7 +94,7 @@ withPrograms('the check of counts', () => {
   let contender: Contender;
 
   beforeAll(async () => {
-    rig = await Rig.start(parseOptions([], []));
+    rig = await Rig.start(parseOptions([], []), new AbortController().signal);
     contender = await Contender.start(rig, { name: 'payonce', platform: 'express' });
   });
   afterEach(() => contender.clear());

@@ -11,16 +11,13 @@ import type { Section } from './sections/section';
 import { SECTIONS } from './sections/sections';
 
 async function measure(options: BenchOptions): Promise<void> {
-  await using rig = await Rig.start(options);
-  // PostgreSQL runs detached, so it would outlive an interrupted benchmark.
-  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) {
-    process.on(signal, () => void rig[Symbol.asyncDispose]().finally(() => process.exit(1)));
-  }
+  await using rig = await Rig.start(options, interruption());
   const machine = await rig.describe();
   console.log(`${machine}\n`);
 
   const failed: string[] = [];
   for (const section of SECTIONS.filter(({ name }) => options.only.includes(name))) {
+    if (rig.signal.aborted) return;
     try {
       const rows = await report(rig, section);
       if (options.write) await publish(join(ROOT, 'docs'), machine, rows);
@@ -35,11 +32,27 @@ async function measure(options: BenchOptions): Promise<void> {
   progress(failed.length > 0 ? `Failed: ${failed.join(',')}` : 'Done');
 }
 
+/** Turns an interruption into an orderly end. PostgreSQL runs detached, and would outlive another. */
+function interruption(): AbortSignal {
+  const interrupted = new AbortController();
+  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) {
+    process.on(signal, () => {
+      progress('Stopping after this step');
+      process.exitCode = 1;
+      interrupted.abort();
+    });
+  }
+  return interrupted.signal;
+}
+
 /** Measures a section, and prints its tables once all its checks have passed. */
 async function report(rig: Rig, section: Section): Promise<Row[]> {
   progress(`${section.name}: starting`);
   const rows: Row[] = [];
-  for await (const row of section.measure(rig)) rows.push(row);
+  for await (const row of section.measure(rig)) {
+    rig.signal.throwIfAborted();
+    rows.push(row);
+  }
   const tables = byTable(rows).map(([table, cells]) => toMarkdown(table, cells));
   const text = [`### ${section.title}`, ...tables].join('\n\n');
   console.log(await format(text, { parser: 'markdown' }));

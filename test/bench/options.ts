@@ -39,9 +39,9 @@ export function parseOptions(words: string[], sections: string[]): BenchOptions 
       someOf('--platform <names>', 'some sections use only the first', Object.keys(PLATFORMS)),
     )
     .addOption(someOf('--contenders <names>', 'who runs head to head', Object.keys(CONTENDERS)))
-    .option('--seconds <number>', 'the length of a run', positive, 1.5)
+    .option('--seconds <number>', 'the length of a run', positive, 1.25)
     .option('--repeats <number>', 'runs for each median', (text) => Math.ceil(positive(text)), 3)
-    .option('--scale <number>', 'multiplies the big data sets, such as 0.01', positive, 1)
+    .option('--scale <number>', 'multiplies data sets and warm-ups, such as 0.01', positive, 1)
     .option('--list', 'names the sections')
     .option('--cpu-prof', "saves each contender's CPU profile in .data/profiles")
     .addOption(

@@ -18,6 +18,7 @@ export interface Comparison extends Pick<RunSetup, 'send'> {
   length?: number;
 }
 
+const WARM_UP_REQUESTS = 3000;
 const PROFILES = join(ROOT, '.data/profiles');
 
 /** Contenders that take turns under the same load. */
@@ -35,10 +36,11 @@ export class Field {
     return new Field(rig, await Promise.all(starts), running.move());
   }
 
-  /** Gets the contenders' code compiled, ahead of runs that are too short or too slow to do so. */
+  /** Gets the contenders' code compiled. That takes a number of requests, however slow they are. */
   async warmUp(load: Load, { send }: Comparison = {}): Promise<void> {
+    const extent = { requests: this.rig.scaled(WARM_UP_REQUESTS) };
     for (const contender of this.contenders) {
-      await run(contender, load, { seconds: this.rig.options.seconds }, { send });
+      await run(contender, { ...load, replayedKeys: undefined }, extent, { send });
       await contender.clear();
     }
   }

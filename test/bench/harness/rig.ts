@@ -22,19 +22,16 @@ const VACUUM_TIMEOUT_MS = 600_000;
 
 /** The servers that every contender uses, and the options of this run. */
 export class Rig {
-  private readonly stopping = new AbortController();
-  private stopped?: Promise<void>;
-  /** Aborts when the rig stops. */
-  readonly signal: AbortSignal = this.stopping.signal;
-
   private constructor(
     readonly options: BenchOptions,
+    /** Aborts when the benchmark is interrupted. */
+    readonly signal: AbortSignal,
     readonly cluster: Cluster,
     readonly redis: RedisServer,
     private readonly servers: AsyncDisposableStack,
   ) {}
 
-  static async start(options: BenchOptions): Promise<Rig> {
+  static async start(options: BenchOptions, signal: AbortSignal): Promise<Rig> {
     await using servers = new AsyncDisposableStack();
     const cluster = servers.adopt(await Cluster.create(SETTINGS), (own) => own.destroy());
     const redis = servers.use(await RedisServer.start());
@@ -42,7 +39,7 @@ export class Rig {
       const actual = await setting(cluster, name);
       if (actual !== value) throw new Error(`PostgreSQL has ${name} = ${actual}, not ${value}.`);
     }
-    return new Rig(options, cluster, redis, servers.move());
+    return new Rig(options, signal, cluster, redis, servers.move());
   }
 
   /** The size of a big data set in this run. */
@@ -100,8 +97,7 @@ export class Rig {
   }
 
   [Symbol.asyncDispose](): Promise<void> {
-    this.stopping.abort();
-    return (this.stopped ??= this.servers.disposeAsync());
+    return this.servers.disposeAsync();
   }
 }
 

@@ -60,7 +60,7 @@ async function drain(rig: Rig, entry: Entry, backlog: number): Promise<number> {
   await using contender = await Contender.start(rig, entry);
   const start = performance.now();
   await until(async () => {
-    await sleep(POLL_MS);
+    await sleep(POLL_MS, undefined, { signal: rig.signal });
     return (await contender.probe<{ runs: number }>('counts')).runs >= backlog;
   }, TIMEOUT_MS);
   const seconds = (performance.now() - start) / 1000;

@@ -35,7 +35,7 @@ const TITLE = 'Five million keys, reaper running';
 const KEYS = 5_000_000;
 
 // The first change to each page after a checkpoint logs the whole page. A busy server spends
-// little of its time in that state, so the warm-up goes on until most pages have had their turn.
+// little of its time in that state, so the warm-up goes on until most of the index has had its turn.
 const WARM_UP_REQUESTS = 100_000;
 
 // A run stands for the default interval: the reaper wakes within it and deletes a run's worth.
@@ -47,8 +47,11 @@ export const FULL_TABLE: Section = {
   title: TITLE,
   async *measure(rig) {
     await using database = await rig.createDatabase();
+    // One for all platforms, because dropping a database forces a checkpoint.
+    await using spare = await rig.createDatabase();
     await fill(rig, database.url);
-    for (const platform of rig.options.platform) yield* compare(rig, platform, database.url);
+    const urls = { empty: spare.url, full: database.url };
+    for (const platform of rig.options.platform) yield* compare(rig, platform, urls);
 
     await rig.vacuumEnded();
     const start = performance.now();
@@ -73,11 +76,17 @@ async function fill(rig: Rig, databaseUrl: string): Promise<void> {
   await run(first, TRIVIAL, { requests: rig.scaled(WARM_UP_REQUESTS) });
 }
 
-async function* compare(rig: Rig, platform: Platform, databaseUrl: string): AsyncIterable<Row> {
+async function* compare(
+  rig: Rig,
+  platform: Platform,
+  urls: Record<'empty' | 'full', string>,
+): AsyncIterable<Row> {
   await using field = await Field.start(rig, [
-    { name: 'payonce', platform, options, label: 'empty' },
-    { name: 'payonce', platform, options, label: 'full', databaseUrl },
+    { name: 'payonce', platform, options, label: 'empty', databaseUrl: urls.empty },
+    { name: 'payonce', platform, options, label: 'full', databaseUrl: urls.full },
   ]);
+  const requests = rig.scaled(WARM_UP_REQUESTS / 10);
+  for (const contender of field.contenders) await run(contender, TRIVIAL, { requests });
   const reaped = { due: 0, late: 0 };
   let arrivals = 0;
   const { empty, full } = await field.takeTurns('full-table', async (contender) => {

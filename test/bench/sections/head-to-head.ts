@@ -30,6 +30,7 @@ export async function* race(rig: Rig, setup: Race, via?: Ports): AsyncIterable<R
   const { name, title, load, goals, length } = setup;
   for (const platform of rig.options.platform) {
     await using field = await startField(rig, platform, via);
+    await field.warmUp(load);
     const results = await field.compare(name, load, { length });
     yield ratesRow(title, platform, results);
 

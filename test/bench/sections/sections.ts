@@ -1,3 +1,4 @@
+import { ADMIN } from './admin';
 import { COMPLETER } from './completer';
 import { DISTANCE } from './distance';
 import { FULL_TABLE } from './full-table';
@@ -26,6 +27,7 @@ export const SECTIONS: Section[] = [
   MANY_PHASES,
   COMPLETER,
   SWITCHES,
+  ADMIN,
   RECONCILIATION,
   START_UP,
 ];

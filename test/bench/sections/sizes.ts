@@ -15,7 +15,7 @@ const TIMES: Table = {
   figures: ['No idempotency, ms a request', 'PayOnce, ms a request', 'PayOnce, µs a KiB'],
 };
 
-const SIZES = [100, 40 * 2 ** 10, 400 * 2 ** 10, 4 * 2 ** 20];
+const SIZES = [100, 400 * 2 ** 10, 4 * 2 ** 20];
 const CONNECTIONS = 8;
 const BOUNDARY = 'part.boundary';
 
@@ -64,21 +64,19 @@ interface Path extends Pick<Entry, 'program'>, Pick<Comparison, 'send'> {
   name: string;
   title: string;
   load: (bytes: number) => Load;
-  /** Default: from 100 bytes to 4 MiB. */
-  sizes?: number[];
   /** Default: the first of `--platform`. */
   platform?: Platform;
 }
 
 async function* measure(rig: Rig, path: Path): AsyncIterable<Row> {
-  const { name, title, load, program, send, sizes = SIZES } = path;
+  const { name, title, load, program, send } = path;
   const platform = path.platform ?? rig.options.platform[0];
   await using field = await Field.start(rig, [
     { name: 'none', platform, program },
     { name: 'payonce', platform, program },
   ]);
-  await field.warmUp({ ...load(sizes[0]), replayedKeys: undefined }, { send });
-  for (const bytes of sizes) {
+  await field.warmUp(load(SIZES[0]), { send });
+  for (const bytes of SIZES) {
     const sized = { ...load(bytes), connections: CONNECTIONS };
     const { none, payonce } = await field.compare(`${name} ${size(bytes)}`, sized, {
       length: 0.25,
@@ -101,7 +99,6 @@ const PATHS: Path[] = [
     name: 'graphql',
     title: 'Answer to a GraphQL mutation',
     load: mutation,
-    sizes: SIZES.slice(0, -1),
     platform: 'express',
     program: 'graphql',
   },
@@ -109,7 +106,6 @@ const PATHS: Path[] = [
     name: 'messages',
     title: 'Reply to a message over TCP',
     load: message,
-    sizes: SIZES.slice(0, -1),
     program: 'messages',
     send: sendMessages,
   },

@@ -42,7 +42,8 @@ export const SWITCHES: Section = {
     ]);
     const [off, reporting, encrypting] = field.contenders;
     for (const [title, load] of Object.entries(LOADS)) {
-      const results = await field.compare(`${this.name} ${load.path}`, load);
+      await field.warmUp(load);
+      const results = await field.compare(`${this.name} ${load.path}`, load, { length: 0.5 });
       for (const contender of field.contenders) {
         const { rate, applicationCpu } = results[contender.label];
         const share = 100 * (await shareOfTheirCode(contender, load));

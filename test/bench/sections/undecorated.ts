@@ -19,6 +19,7 @@ export const UNDECORATED: Section = {
         { name: 'none', platform },
         { name: 'payonce', platform },
       ]);
+      await field.warmUp(LOAD);
       const results = await field.compare(this.name, LOAD);
       yield ratesRow(this.title, platform, results);
       yield verdict(this.title, platform, GOAL, results.payonce.rate / results.none.rate);
