@@ -70,6 +70,12 @@ class ChargesResolver {
     return Object.assign(new Charge(), { id, amount, at: new Date(), riskNote: 'secret' });
   }
 
+  @Mutation(() => Charge)
+  @Idempotent({ fingerprint: () => 'any tip' })
+  tip(@Amount() amount: number) {
+    return this.charge(amount);
+  }
+
   @Mutation(() => Verdict)
   @Idempotent({
     key: (_, context) => `order-${GqlExecutionContext.create(context).getArgs().amount}`,
@@ -262,6 +268,17 @@ describe('two mutations under one header', () => {
       expect(await charges()).toEqual([5, 5]);
     },
   );
+
+  it('are each compared by their own fingerprint', async () => {
+    const query = 'mutation ($n: Int!) { tip(amount: $n) { id } charge(amount: $n) { id } }';
+    const send = async (n: number): Promise<any> =>
+      (await app.post('/graphql', KEY, { query, variables: { n } })).json();
+    expect((await send(5)).errors).toBeUndefined();
+    expect((await send(6)).errors).toMatchObject([
+      { path: ['charge'], extensions: { code: 'idempotency_key_reused' } },
+    ]);
+    expect(await charges()).toEqual([5, 5]);
+  });
 
   it('go on with the one that failed', async () => {
     let calls = 0;

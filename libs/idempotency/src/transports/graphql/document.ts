@@ -1,16 +1,29 @@
 import type { GraphQLResolveInfo } from 'graphql';
+import { fingerprintOf } from '../../operations/fingerprint';
 import { graphql } from '../optional-packages';
 
-/** Whether the request may hold another root field than this one. A fragment can hide any. */
-export function mayHaveSiblings({ operation }: GraphQLResolveInfo): boolean {
-  const names = operation.selectionSet.selections.map((selection) =>
+// Every mutation of a request asks, and the work must not grow with the square of their number.
+const fingerprints = new WeakMap<object, Buffer | undefined>();
+
+/**
+ * The fingerprint of a request's operation and fragments, in which spacing and comments do not
+ * count. Nothing if the request has only one root field.
+ */
+export function sharedDocument({ operation, fragments }: GraphQLResolveInfo): Buffer | undefined {
+  if (fingerprints.has(operation)) return fingerprints.get(operation);
+  const { print } = graphql();
+  const texts = (): string[] => [operation, ...Object.values(fragments)].map((node) => print(node));
+  const fingerprint = mayHaveSeveralFields(operation)
+    ? fingerprintOf(['graphql document', texts().sort()])
+    : undefined;
+  fingerprints.set(operation, fingerprint);
+  return fingerprint;
+}
+
+/** A fragment can hold any number. */
+function mayHaveSeveralFields({ selectionSet }: GraphQLResolveInfo['operation']): boolean {
+  const names = selectionSet.selections.map((selection) =>
     selection.kind === graphql().Kind.FIELD ? selection.name.value : undefined,
   );
   return names.includes(undefined) || names.filter((name) => name !== '__typename').length > 1;
-}
-
-/** The request's operation and fragments, in a form in which spacing and comments do not count. */
-export function documentOf({ operation, fragments }: GraphQLResolveInfo): string[] {
-  const { print } = graphql();
-  return [operation, ...Object.values(fragments)].map((node) => print(node)).sort();
 }

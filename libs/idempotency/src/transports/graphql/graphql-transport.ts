@@ -16,7 +16,7 @@ import { type HandlerSettings, Settings } from '../../settings';
 import { type Handler, Handlers } from '../handlers';
 import { parseKeyHeader } from '../http/key-header';
 import { ValueHandlers } from '../value-handlers';
-import { documentOf, mayHaveSiblings } from './document';
+import { sharedDocument } from './document';
 import { GRAPHQL_ERRORS } from './graphql-errors';
 import { registerObjectTypes } from './object-types';
 
@@ -80,27 +80,20 @@ export class GraphqlTransport implements OnModuleInit {
       : { ...values, idempotencyKey: undefined };
     const fingerprint = fingerprintOf(['graphql', info.fieldName, asked]);
 
-    const operation = { scope, key, fingerprint, settings };
-    if (ofRequest === undefined || !mayHaveSiblings(info)) return operation;
-    await this.bindToDocument(operation, info);
-    return { ...operation, key: `${key}#${info.path.key}` };
+    const document = ofRequest === undefined ? undefined : sharedDocument(info);
+    if (!document) return { scope, key, fingerprint, settings };
+    await this.bindKey({ scope, key, fingerprint: document, settings });
+    return { scope, key: `${key}#${info.path.key}`, fingerprint, settings };
   }
 
   /**
    * Mutations that share the header's key are told apart by their aliases. The key itself is bound
-   * to the whole request, or a retry under another alias would run as a new operation.
+   * to their document, or a retry under another alias would run as a new operation.
    */
-  private async bindToDocument(
-    { scope, key, settings }: OperationRequest & { settings: HandlerSettings },
-    info: GraphQLResolveInfo,
-  ): Promise<void> {
-    const variables = settings.fingerprint ? undefined : info.variableValues;
-    const fingerprint = fingerprintOf(['graphql document', documentOf(info), variables]);
+  private async bindKey(request: OperationRequest): Promise<void> {
     // It must outlast the mutations' own keys, which may finish much later.
-    const retentionMs = settings.retentionMs + this.settings.completer.parkAfterMs;
-    await this.operations.run(
-      { scope, key, fingerprint, settings: { ...settings, retentionMs, transactional: false } },
-      () => undefined,
-    );
+    const retentionMs = request.settings.retentionMs + this.settings.completer.parkAfterMs;
+    const settings = { ...request.settings, retentionMs, transactional: false };
+    await this.operations.run({ ...request, settings }, () => undefined);
   }
 }
