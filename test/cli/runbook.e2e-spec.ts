@@ -45,6 +45,11 @@ import { payonce } from './payonce';
     });
     const { id, reference, status } = transfer;
 
+    // A mistake here is refused past the send's timeout, too: this bank has no keys.
+    await sample.sql(`UPDATE idempotency_phases SET recorded_at = recorded_at - interval '1 min'`);
+    const hasty = await json('keys', 'resolve', ...operation, unknown.name, '--never-made');
+    expect(hasty.error.code).toBe('too_early');
+
     // 4. Record what happened.
     const result = JSON.stringify({ id, reference, status });
     const resolved = await run('keys', 'resolve', ...operation, unknown.name, '--result', result);

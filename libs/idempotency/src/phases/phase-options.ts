@@ -32,7 +32,8 @@ export interface CallOptions<T> {
   keyLifetimeMs?: number;
 }
 
-const CALL_DEFAULTS = {
+/** The options of a call that sets none. */
+export const CALL_DEFAULTS = {
   timeoutMs: 60_000,
   settleMs: 5 * 60_000,
   keyLifetimeMs: 5 * 3_600_000, // PayPal forgets an order's key after 6.

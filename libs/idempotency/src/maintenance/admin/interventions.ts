@@ -5,6 +5,7 @@ import type { PhaseRecord } from '../../operations/phase-record';
 import { RunningAttempts } from '../../operations/running-attempts';
 import { type TakenOperation, TakeoversStore } from '../../operations/takeovers.store';
 import type { Send } from '../../phases/call-phase';
+import { CALL_DEFAULTS } from '../../phases/phase-options';
 import { IdempotencyAdminError } from './admin-error';
 import { InspectionStore } from './inspection.store';
 import { InterventionsStore } from './interventions.store';
@@ -49,8 +50,8 @@ export class Interventions {
     const check = ({ records }: Standing): Send =>
       this.content.readRecord<Send>(id, lastSend(records, name));
 
-    return this.asOwner(id, check, async (taken, { timeoutMs }) => {
-      if (record.kind === 'void') refuseIfInFlight(lastSend(taken.records, name).at + timeoutMs);
+    return this.asOwner(id, check, async (taken, send) => {
+      if (record.kind === 'void') refuseIfInFlight(send, lastSend(taken.records, name).at);
       await this.store.reopen(taken, [record]);
       return taken.entry === null ? 'client' : 'completer';
     });
@@ -98,12 +99,14 @@ function lastSend<Record extends PhaseRecord>(records: Record[], phase: string):
   );
 }
 
-function refuseIfInFlight(deadline: number): void {
-  const leftMs = deadline - performance.now();
+/** On a rail without keys, a send that arrives late would be a second payment. */
+function refuseIfInFlight({ timeoutMs, inquires }: Send, sentAt: number): void {
+  const settleMs = inquires ? CALL_DEFAULTS.settleMs : 0;
+  const leftMs = sentAt + timeoutMs + settleMs - performance.now();
   if (leftMs <= 0) return;
   throw new IdempotencyAdminError(
     'too_early',
-    `The last send may still be on its way: its timeout ends in ${Math.ceil(leftMs / 1000)} s. Look at the provider again after that.`,
+    `The last send may still be on its way for ${Math.ceil(leftMs / 1000)} s. Look at the provider again after that.`,
   );
 }
 
