@@ -14,6 +14,7 @@ describe('payonce without a database', () => {
 
   it.each([
     [['stauts'], 'Did you mean status?'],
+    [['migrate', '--print', '--schema', 'a$b'], 'without a dollar sign'],
     [['status'], 'Set DATABASE_URL'],
   ])('exits with 2 for %j', async (command, message) => {
     const stderr = expect.stringContaining(message);

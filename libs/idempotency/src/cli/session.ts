@@ -23,10 +23,19 @@ export class Session {
 
   constructor(readonly options: () => GlobalOptions) {}
 
+  /** The option `--schema`, checked as the module checks its own. */
+  get schema(): string | undefined {
+    try {
+      return new Settings({ scope: noScope, schema: this.options().schema }).store.schema;
+    } catch (error) {
+      throw new UsageError(messageOf(error));
+    }
+  }
+
   /** The database, whatever the state of its tables. */
   async database(): Promise<Database> {
-    const { store } = new Settings({ scope: noScope, schema: this.options().schema });
-    return Database.open(await this.connect(), { schema: store.schema, connections: 0 });
+    const { schema } = this;
+    return Database.open(await this.connect(), { schema, connections: 0 });
   }
 
   /** One of the module's providers. No background service runs, and no table is changed. */
@@ -34,8 +43,8 @@ export class Session {
     const module = IdempotencyModule.forRoot({
       scope: noScope,
       encryption: encryptionKeys(),
+      schema: this.schema,
       dataSource: await this.connect(),
-      schema: this.options().schema,
       connections: 0,
       migrate: false,
       completer: false,

@@ -25,7 +25,7 @@ async function migrate(session: Session): Promise<void> {
 async function printSql(session: Session): Promise<void> {
   const database = process.env.DATABASE_URL ? await session.database() : undefined;
   const from = database ? await new Migrator(database).version() : 0;
-  const sql = migrationSql(database?.schemaName ?? session.options().schema, from);
+  const sql = migrationSql(database?.schemaName ?? session.schema, from);
   const heading = sql
     ? `-- From version ${from} to ${LATEST_VERSION}. Run it in one transaction, as with psql -1.`
     : `-- Nothing to do: the tables are at version ${from}.`;
