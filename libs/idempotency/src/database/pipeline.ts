@@ -14,7 +14,7 @@ export interface Result<Row = unknown> {
   rows: Row[];
 }
 
-const { BOOL, BYTEA, FLOAT8, INT2, INT4, INT8, NUMERIC, TIMESTAMPTZ } = types.builtins;
+const { BOOL, BYTEA, FLOAT8, INT2, INT4, INT8, JSONB, NUMERIC, TIMESTAMPTZ } = types.builtins;
 
 // Our own, because applications replace pg's global parsers for numbers and dates.
 const PARSERS: Record<number, ((text: string) => unknown) | undefined> = {
@@ -25,6 +25,7 @@ const PARSERS: Record<number, ((text: string) => unknown) | undefined> = {
   [INT8]: Number,
   [FLOAT8]: Number,
   [NUMERIC]: Number,
+  [JSONB]: JSON.parse,
   [TIMESTAMPTZ]: (text) => new Date(text),
 };
 

@@ -4,7 +4,7 @@ import { Database } from '../database/database';
 import { bytesArray, plainArray, textArray } from '../database/parameters';
 import { IdempotencyEvents } from '../events';
 import type { ExistingOperation } from './decide';
-import type { OperationRequest } from './operation';
+import { compareIds, type OperationRequest } from './operation';
 
 /** A larger answer is read by a statement of its own, so that it does not hold up the claims. */
 const MAX_INLINE_BYTES = 64 * 1024;
@@ -41,8 +41,10 @@ export class ClaimsStore {
     return this.largeAnswers.add(request);
   }
 
-  private async claimAll(claims: Claim[]): Promise<(Found | undefined)[]> {
-    this.events.emit('batch', { statement: 'claim', size: claims.length });
+  private async claimAll(given: Claim[]): Promise<(Found | undefined)[]> {
+    this.events.emit('batch', { statement: 'claim', size: given.length });
+    // Sorted, so that two instances with overlapping batches lock rows in the same order.
+    const claims = given.toSorted((a, b) => compareIds(a.request, b.request));
     const rows = await this.database.query<Found & { item: number }>(
       `SELECT * FROM ${this.database.schema}.idempotency_claim($1, $2, $3, $4, $5, $6, $7)`,
       [
@@ -55,9 +57,8 @@ export class ClaimsStore {
         MAX_INLINE_BYTES,
       ],
     );
-    const found = new Array<Found | undefined>(claims.length);
-    for (const row of rows) found[row.item - 1] = row;
-    return found;
+    const found = new Map(rows.map((row) => [claims[row.item - 1], row]));
+    return given.map((claim) => found.get(claim));
   }
 
   private async readAnswers(requests: OperationRequest[]): Promise<(Buffer | null)[]> {

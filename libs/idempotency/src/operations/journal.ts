@@ -118,7 +118,7 @@ export class Journal {
         throw new IdempotencyStoreUnavailableException(error);
       });
       if (!problem) return this.acknowledge(write);
-      if (problem === 'lost') this.attempt.lease.lose();
+      if (problem !== 'busy') this.attempt.lease.lose();
       else if (performance.now() < deadline) await sleep(delayAfter(tries, WHILE_LOCKED));
       else throw new IdempotencyStoreUnavailableException(new Error('The key stays locked.'));
     }

@@ -29,10 +29,19 @@ export interface Entry {
 /** How a handler ended. */
 export type Outcome<T = unknown> = { failed: false; value: T } | { failed: true; error: unknown };
 
-/** Why a write of an owner's did not happen: the row was locked, or it has another owner. */
-export type WriteProblem = 'busy' | 'lost';
+/**
+ * Why a write of an owner's did not happen: the row was locked, it has another owner, or this
+ * attempt has already ended.
+ */
+export type WriteProblem = 'busy' | 'lost' | 'ended';
 
 /** One string for a scope and a key. Neither can contain the separator. */
 export function idOf({ scope, key }: OperationId): string {
   return `${scope}\0${key}`;
+}
+
+/** An order of operations that is the same in every process. */
+export function compareIds(a: OperationId, b: OperationId): number {
+  if (a.key !== b.key) return a.key < b.key ? -1 : 1;
+  return a.scope === b.scope ? 0 : a.scope < b.scope ? -1 : 1;
 }

@@ -5,7 +5,7 @@ import { bytesArray, plainArray, textArray } from '../database/parameters';
 import type { Statement } from '../database/pipeline';
 import { IdempotencyEvents } from '../events';
 import type { Entry, Ownership, WriteProblem } from './operation';
-import { ownerParameters, type ProblemRow } from './owner-writes';
+import { ownerParameters, problemsOf } from './owner-writes';
 import type { PhaseRecord } from './phase-record';
 
 /** Records of one attempt, and what the completer needs if they are the operation's first. */
@@ -45,24 +45,23 @@ export class RecordsStore {
 
   private async addAll(writes: RecordsWrite[]): Promise<(WriteProblem | undefined)[]> {
     this.events.emit('batch', { statement: 'record', size: writes.length });
-    const [{ rows }] = await this.database.send([this.statement(writes, false)]);
-    const writeOfRecord = writes.flatMap(({ records }, index) => records.map(() => index));
-    const problems = new Array<WriteProblem | undefined>(writes.length);
-    for (const row of rows as ProblemRow[]) problems[writeOfRecord[row.item - 1]] = row.problem;
-    return problems;
+    const [result] = await this.database.send([this.statement(writes, false)]);
+    return problemsOf(writes, result);
   }
 
   private statement(writes: RecordsWrite[], inTransaction: boolean): Statement {
-    const records = writes.flatMap((write) => write.records);
-    const of = writes.flatMap((write) => write.records.map(() => write));
+    const records: PhaseRecord[] = [];
+    const firstRecords = [1];
+    for (const write of writes) firstRecords.push(records.push(...write.records) + 1);
     return {
-      text: `SELECT * FROM ${this.database.schema}.idempotency_record($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11)`,
+      text: `CALL ${this.database.schema}.idempotency_record($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, NULL)`,
       values: [
-        ...ownerParameters(of.map(({ ownership }) => ownership)),
-        textArray(of.map(({ entry }) => entry?.name)),
-        bytesArray(of.map(({ entry }) => entry?.arguments)),
-        plainArray(of.map(({ retentionMs }) => retentionMs)),
-        plainArray(of.map(({ delayMs }) => delayMs)),
+        ...ownerParameters(writes.map(({ ownership }) => ownership)),
+        textArray(writes.map(({ entry }) => entry?.name)),
+        bytesArray(writes.map(({ entry }) => entry?.arguments)),
+        plainArray(writes.map(({ retentionMs }) => retentionMs)),
+        plainArray(writes.map(({ delayMs }) => delayMs)),
+        plainArray(firstRecords),
         textArray(records.map(({ name }) => name)),
         textArray(records.map(({ kind }) => kind)),
         bytesArray(records.map(({ content }) => content)),

@@ -5,7 +5,7 @@ import { bytesArray, plainArray, textArray } from '../database/parameters';
 import type { Statement } from '../database/pipeline';
 import { type IdempotencyEventMap, IdempotencyEvents } from '../events';
 import type { Ownership, WriteProblem } from './operation';
-import { ownerParameters, type ProblemRow } from './owner-writes';
+import { ownerParameters, problemsOf } from './owner-writes';
 
 /** How an attempt ends. */
 export interface Settlement {
@@ -33,8 +33,11 @@ export class SettlementsStore {
   ) {}
 
   /** Resolves to nothing once it has committed. It is safe to repeat. */
-  settle(settlement: Settlement): Promise<WriteProblem | undefined> {
-    return this.batcher.add(settlement);
+  async settle(settlement: Settlement): Promise<WriteProblem | undefined> {
+    const problem = await this.batcher.add(settlement);
+    // This is what a repeat finds after its first sending went through.
+    const isRepeat = problem === 'ended' || (problem === 'lost' && settlement.ending === 'freed');
+    return isRepeat ? undefined : problem;
   }
 
   /** The same as the last statement of a transaction, which it fails if the lease is lost. */
@@ -44,15 +47,13 @@ export class SettlementsStore {
 
   private async settleAll(settlements: Settlement[]): Promise<(WriteProblem | undefined)[]> {
     this.events.emit('batch', { statement: 'settle', size: settlements.length });
-    const [{ rows }] = await this.database.send([this.statement(settlements, false)]);
-    const problems = new Array<WriteProblem | undefined>(settlements.length);
-    for (const { item, problem } of rows as ProblemRow[]) problems[item - 1] = problem;
-    return problems;
+    const [result] = await this.database.send([this.statement(settlements, false)]);
+    return problemsOf(settlements, result);
   }
 
   private statement(settlements: Settlement[], inTransaction: boolean): Statement {
     return {
-      text: `SELECT * FROM ${this.database.schema}.idempotency_settle($1, $2, $3, $4, $5, $6, $7, $8, $9)`,
+      text: `CALL ${this.database.schema}.idempotency_settle($1, $2, $3, $4, $5, $6, $7, $8, $9, NULL)`,
       values: [
         ...ownerParameters(settlements.map(({ ownership }) => ownership)),
         textArray(settlements.map(({ ending }) => ending)),

@@ -1,5 +1,5 @@
 import { LEASE_LOST } from '../sql-errors';
-import { INDEX_PLANS_ONLY, type Migration } from './migration';
+import { type Migration, NO_TABLE_SCANS } from './migration';
 
 const tables = (schema: string): string => `
 CREATE TABLE ${schema}.idempotency_keys (
@@ -48,7 +48,7 @@ CREATE TABLE ${schema}.idempotency_phases (
 );
 
 CREATE FUNCTION ${schema}.idempotency_is_renewed(holder uuid) RETURNS boolean
-LANGUAGE plpgsql STABLE ${INDEX_PLANS_ONLY} AS $function$
+LANGUAGE plpgsql STABLE ${NO_TABLE_SCANS} AS $function$
 BEGIN
   RETURN EXISTS (
     SELECT FROM ${schema}.idempotency_renewals WHERE owner = holder AND lease_until > now());
@@ -66,169 +66,134 @@ CREATE FUNCTION ${schema}.idempotency_claim(
   scopes text[], keys text[], fingerprints bytea[], owners uuid[],
   leases_ms integer[], retentions_ms bigint[], max_inline_bytes integer
 ) RETURNS TABLE (
-  item bigint, fingerprint bytea, live boolean, expired boolean, answered boolean, answer bytea
-) LANGUAGE plpgsql ${INDEX_PLANS_ONLY} AS $function$
-#variable_conflict use_column
+  item integer, fingerprint bytea, live boolean, expired boolean, answered boolean, answer bytea
+) LANGUAGE plpgsql ${NO_TABLE_SCANS} AS $function$
+DECLARE
+  known record;
 BEGIN
-  RETURN QUERY
-  -- Reading first means that a locked row is never waited for.
-  WITH asked AS MATERIALIZED (
-    SELECT a.*, k.*
-    FROM unnest(scopes, keys, fingerprints, owners, leases_ms, retentions_ms)
-      WITH ORDINALITY AS a (scope, key, new_fingerprint, new_owner, lease_ms, retention_ms, item)
-    LEFT JOIN LATERAL (
-      SELECT owner, fingerprint, lease_until, expires_at, answer
-      FROM ${schema}.idempotency_keys WHERE scope = a.scope AND key = a.key LIMIT 1
-    ) k ON true
-  ), claimed AS (
-    INSERT INTO ${schema}.idempotency_keys
-      (scope, key, fingerprint, owner, attempts, state, created_at, lease_until, expires_at)
-    SELECT scope, key, new_fingerprint, new_owner, 1, 'open', now(),
-      now() + lease_ms * interval '1 ms',
-      -- A thousandth more, so that saving a quick answer changes no indexed column.
-      now() + retention_ms * interval '1.001 ms'
-    FROM asked WHERE owner IS NULL
-    -- Sorted, so that two instances with overlapping batches lock rows in the same order.
-    ORDER BY scope COLLATE "C", key COLLATE "C"
-    ON CONFLICT DO NOTHING
-    RETURNING owner
-  )
-  SELECT item, fingerprint, ${schema}.idempotency_is_live(lease_until, owner),
-    coalesce(expires_at <= now(), false), answer IS NOT NULL,
-    CASE WHEN octet_length(answer) <= max_inline_bytes THEN answer END
-  FROM asked
-  -- A claim that is sent again after a lost connection finds its own owner.
-  WHERE owner IS DISTINCT FROM new_owner AND new_owner NOT IN (SELECT owner FROM claimed);
+  FOR i IN 1 .. cardinality(owners) LOOP
+    -- Reading first means that a locked row is never waited for.
+    SELECT k.owner, k.fingerprint, k.lease_until, k.expires_at, k.answer INTO known
+    FROM ${schema}.idempotency_keys k WHERE scope = scopes[i] AND key = keys[i];
+
+    IF NOT FOUND THEN
+      INSERT INTO ${schema}.idempotency_keys
+        (scope, key, fingerprint, owner, attempts, state, created_at, lease_until, expires_at)
+      VALUES (scopes[i], keys[i], fingerprints[i], owners[i], 1, 'open', now(),
+        now() + leases_ms[i] * interval '1 ms',
+        -- A thousandth more, so that saving a quick answer changes no indexed column.
+        now() + retentions_ms[i] * interval '1.001 ms')
+      ON CONFLICT DO NOTHING;
+      CONTINUE WHEN FOUND;
+    END IF;
+    -- A claim that is sent again after a lost connection finds its own owner.
+    CONTINUE WHEN known.owner = owners[i];
+
+    item := i;
+    fingerprint := known.fingerprint;
+    live := ${schema}.idempotency_is_live(known.lease_until, known.owner);
+    expired := coalesce(known.expires_at <= now(), false);
+    answered := known.answer IS NOT NULL;
+    answer := CASE WHEN octet_length(known.answer) <= max_inline_bytes THEN known.answer END;
+    RETURN NEXT;
+  END LOOP;
 END $function$;`;
 
+/**
+ * The fence, for item `i` of a procedure below: it locks the key's row into `held`, or else notes a
+ * problem and goes on to the next item. Inside an application's transaction it waits for the lock
+ * and raises an error, which fails that transaction.
+ */
+const fence = (schema: string): string => {
+  const row = `${schema}.idempotency_keys
+      WHERE scope = scopes[i] AND key = keys[i] AND owner = owners[i]`;
+  const lock = `SELECT ctid AS place, attempts, open_since INTO held FROM ${row}
+        AND lease_until IS NOT NULL FOR NO KEY UPDATE`;
+  return `IF in_transaction THEN
+      ${lock};
+      IF NOT FOUND THEN RAISE 'The lease is lost' USING ERRCODE = '${LEASE_LOST}'; END IF;
+    ELSE
+      ${lock} SKIP LOCKED;
+    END IF;
+    IF NOT FOUND THEN
+      problems := coalesce(problems, '{}') || jsonb_build_object(i - 1, coalesce(
+        (SELECT CASE WHEN lease_until IS NULL THEN 'ended' ELSE 'busy' END FROM ${row}), 'lost'));
+      CONTINUE;
+    END IF;`;
+};
+
 const record = (schema: string): string => `
--- Adds phase records for their owners, and returns a row for each that it could not add. Inside a
--- phase's own transaction it waits for the key's lock, and raises an error in place of a row.
-CREATE FUNCTION ${schema}.idempotency_record(
+-- Adds the phase records from first_records[i] up to first_records[i + 1] for each owner i.
+CREATE PROCEDURE ${schema}.idempotency_record(
   scopes text[], keys text[], owners uuid[], entries text[], argument_lists bytea[],
-  retentions_ms bigint[], delays_ms integer[], names text[], kinds text[], contents bytea[],
-  in_transaction boolean
-) RETURNS TABLE (item integer, problem text) LANGUAGE plpgsql ${INDEX_PLANS_ONLY} AS $function$
+  retentions_ms bigint[], delays_ms integer[], first_records integer[],
+  names text[], kinds text[], contents bytea[], in_transaction boolean, INOUT problems jsonb
+) LANGUAGE plpgsql ${NO_TABLE_SCANS} AS $function$
 DECLARE
   held record;
 BEGIN
   FOR i IN 1 .. cardinality(owners) LOOP
-    IF owners[i] IS DISTINCT FROM owners[i - 1] THEN
-      IF in_transaction THEN
-        SELECT attempts, open_since INTO held FROM ${schema}.idempotency_keys
-        WHERE scope = scopes[i] AND key = keys[i] AND owner = owners[i] AND lease_until IS NOT NULL
-        FOR NO KEY UPDATE;
-        IF NOT FOUND THEN RAISE 'The lease is lost' USING ERRCODE = '${LEASE_LOST}'; END IF;
-      ELSE
-        SELECT attempts, open_since INTO held FROM ${schema}.idempotency_keys
-        WHERE scope = scopes[i] AND key = keys[i] AND owner = owners[i] AND lease_until IS NOT NULL
-        FOR NO KEY UPDATE SKIP LOCKED;
-      END IF;
+    ${fence(schema)}
 
-      problem := NULL;
-      IF NOT FOUND THEN
-        problem := CASE WHEN EXISTS (
-          SELECT FROM ${schema}.idempotency_keys
-          WHERE scope = scopes[i] AND key = keys[i] AND owner = owners[i]
-            AND lease_until IS NOT NULL
-        ) THEN 'busy' ELSE 'lost' END;
-      ELSIF held.open_since IS NULL THEN
-        UPDATE ${schema}.idempotency_keys
-        SET open_since = now(), expires_at = NULL, retention_ms = retentions_ms[i],
-          entry = entries[i], arguments = argument_lists[i],
-          resume_at = greatest(lease_until, now()) + delays_ms[i] * interval '1 ms'
-        WHERE scope = scopes[i] AND key = keys[i];
-      END IF;
+    IF held.open_since IS NULL THEN
+      UPDATE ${schema}.idempotency_keys
+      SET open_since = now(), expires_at = NULL, retention_ms = retentions_ms[i],
+        entry = entries[i], arguments = argument_lists[i],
+        resume_at = greatest(lease_until, now()) + delays_ms[i] * interval '1 ms'
+      WHERE ctid = held.place;
     END IF;
-
-    IF problem IS NULL THEN
+    FOR r IN first_records[i] .. first_records[i + 1] - 1 LOOP
       INSERT INTO ${schema}.idempotency_phases (scope, key, name, kind, attempt, content, recorded_at)
-      VALUES (scopes[i], keys[i], names[i], kinds[i], held.attempts, contents[i], clock_timestamp())
+      VALUES (scopes[i], keys[i], names[r], kinds[r], held.attempts, contents[r], clock_timestamp())
       ON CONFLICT DO NOTHING;
-    ELSE
-      item := i;
-      RETURN NEXT;
-    END IF;
+    END LOOP;
   END LOOP;
 END $function$;`;
 
 const settle = (schema: string): string => `
--- Ends attempts for their owners, and returns a row for each that it could not end. Inside a
--- handler's own transaction it waits for the key's lock, and raises an error in place of a row.
-CREATE FUNCTION ${schema}.idempotency_settle(
+-- Ends the attempt of each owner.
+CREATE PROCEDURE ${schema}.idempotency_settle(
   scopes text[], keys text[], owners uuid[], endings text[], answers bytea[],
-  retentions_ms bigint[], delays_ms integer[], errors text[], in_transaction boolean
-) RETURNS TABLE (item integer, problem text) LANGUAGE plpgsql ${INDEX_PLANS_ONLY} AS $function$
+  retentions_ms bigint[], delays_ms integer[], errors text[], in_transaction boolean,
+  INOUT problems jsonb
+) LANGUAGE plpgsql ${NO_TABLE_SCANS} AS $function$
 DECLARE
-  settled bigint[];
-  with_spent_records bigint[];
+  held record;
+  retained_until timestamptz;
 BEGIN
-  IF in_transaction THEN
-    PERFORM FROM ${schema}.idempotency_keys WHERE scope = scopes[1] AND key = keys[1]
-    FOR NO KEY UPDATE;
-  END IF;
-
-  WITH updated AS (
-    UPDATE ${schema}.idempotency_keys k SET
-      lease_until = NULL,
-      answer = a.answer,
-      last_error = a.error,
-      state = CASE
-        WHEN a.ending IN ('answered', 'completed') THEN 'completed'
-        WHEN a.ending = 'parked' AND k.state = 'open' THEN 'parked'
-        ELSE k.state END,
-      expires_at = CASE
-        WHEN a.ending IN ('answered', 'completed') OR k.expires_at IS NOT NULL
-        THEN greatest(k.expires_at, now() + a.retention_ms * interval '1 ms') END,
-      resume_at = CASE
-        WHEN a.ending IN ('released', 'freed') AND k.resume_at IS NOT NULL
-        THEN now() + a.delay_ms * interval '1 ms' END,
-      open_since = CASE WHEN a.answer IS NULL THEN k.open_since END,
-      retention_ms = CASE WHEN a.answer IS NULL THEN k.retention_ms END,
-      entry = CASE WHEN a.answer IS NULL THEN k.entry END,
-      arguments = CASE WHEN a.answer IS NULL THEN k.arguments END
-    FROM unnest(scopes, keys, owners, endings, answers, retentions_ms, delays_ms, errors)
-        WITH ORDINALITY AS a (scope, key, owner, ending, answer, retention_ms, delay_ms, error, n),
-      LATERAL (
-        SELECT ctid AS place, open_since FROM ${schema}.idempotency_keys
-        WHERE scope = a.scope AND key = a.key AND owner = a.owner AND lease_until IS NOT NULL
-        FOR NO KEY UPDATE SKIP LOCKED
-      ) held
-    WHERE k.ctid = held.place
-    RETURNING a.n, held.open_since IS NOT NULL AND a.answer IS NOT NULL AS spent
-  )
-  SELECT coalesce(array_agg(n), '{}'), array_agg(n) FILTER (WHERE spent)
-  INTO settled, with_spent_records FROM updated;
-
-  IF with_spent_records IS NOT NULL THEN
-    DELETE FROM ${schema}.idempotency_phases p
-    USING unnest(scopes, keys) WITH ORDINALITY AS a (scope, key, n),
-      LATERAL (
-        SELECT ctid AS place FROM ${schema}.idempotency_phases
-        WHERE scope = a.scope AND key = a.key OFFSET 0
-      ) spent
-    WHERE a.n = ANY (with_spent_records) AND p.ctid = spent.place;
-  END IF;
-
-  IF cardinality(settled) = cardinality(owners) AND 'freed' <> ALL (endings) THEN RETURN; END IF;
-  IF in_transaction THEN RAISE 'The lease is lost' USING ERRCODE = '${LEASE_LOST}'; END IF;
-
   FOR i IN 1 .. cardinality(owners) LOOP
-    IF i <> ALL (settled) THEN
-      -- No problem if this very attempt has ended: the statement was sent a second time.
-      SELECT CASE WHEN owner <> owners[i] THEN 'lost' WHEN lease_until IS NOT NULL THEN 'busy' END
-      INTO problem FROM ${schema}.idempotency_keys WHERE scope = scopes[i] AND key = keys[i];
-      IF NOT FOUND AND endings[i] <> 'freed' THEN problem := 'lost'; END IF;
-      item := i;
-      IF problem IS NOT NULL THEN RETURN NEXT; END IF;
-    ELSIF endings[i] = 'freed' THEN
-      DELETE FROM ${schema}.idempotency_keys
-      WHERE scope = scopes[i] AND key = keys[i] AND open_since IS NULL;
+    ${fence(schema)}
+
+    retained_until := now() + retentions_ms[i] * interval '1 ms';
+    IF endings[i] = 'answered' THEN
+      UPDATE ${schema}.idempotency_keys
+      SET lease_until = NULL, state = 'completed', expires_at = greatest(expires_at, retained_until),
+        answer = answers[i], resume_at = NULL, last_error = NULL,
+        open_since = NULL, retention_ms = NULL, entry = NULL, arguments = NULL
+      WHERE ctid = held.place;
+      IF held.open_since IS NOT NULL THEN
+        DELETE FROM ${schema}.idempotency_phases WHERE scope = scopes[i] AND key = keys[i];
+      END IF;
+    ELSIF endings[i] = 'completed' THEN
+      UPDATE ${schema}.idempotency_keys
+      SET lease_until = NULL, state = 'completed', expires_at = greatest(expires_at, retained_until),
+        resume_at = NULL, last_error = NULL
+      WHERE ctid = held.place;
+    ELSIF endings[i] = 'freed' AND held.open_since IS NULL THEN
+      DELETE FROM ${schema}.idempotency_keys WHERE ctid = held.place;
+    ELSE
+      UPDATE ${schema}.idempotency_keys
+      SET lease_until = NULL, last_error = errors[i],
+        state = CASE WHEN endings[i] = 'parked' AND state = 'open' THEN 'parked' ELSE state END,
+        expires_at = CASE WHEN expires_at IS NOT NULL THEN greatest(expires_at, retained_until) END,
+        resume_at = CASE WHEN endings[i] <> 'parked' AND resume_at IS NOT NULL
+          THEN now() + delays_ms[i] * interval '1 ms' END
+      WHERE ctid = held.place;
     END IF;
   END LOOP;
 END $function$;`;
 
-/** Keys, renewals and phase records, and the three functions that requests call. */
+/** Keys, renewals and phase records, and the three routines that requests call. */
 export const OPERATIONS: Migration = {
   version: 1,
   sql: (schema) => [tables, claim, record, settle].map((part) => part(schema)).join('\n'),

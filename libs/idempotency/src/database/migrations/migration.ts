@@ -6,9 +6,12 @@ export interface Migration {
 }
 
 /**
- * Settings for a function on the request path. PL/pgSQL keeps its plans without any session state
- * that a pooler would lose, and these keep a plan made on an empty table from scanning it for ever.
+ * For a routine that looks rows up one at a time. PL/pgSQL keeps its plans without any session state
+ * that a pooler would lose, and this keeps a plan made on an empty table from scanning it for ever.
  */
+export const NO_TABLE_SCANS = 'SET enable_seqscan = off';
+
+/** The same for a routine with joins. Each setting costs a few microseconds a call. */
 export const INDEX_PLANS_ONLY = `
-  SET enable_seqscan = off SET enable_bitmapscan = off SET enable_hashjoin = off
+  ${NO_TABLE_SCANS} SET enable_bitmapscan = off SET enable_hashjoin = off
   SET enable_mergejoin = off SET plan_cache_mode = force_generic_plan SET jit = off`;
