@@ -22,6 +22,8 @@ export interface BatchStatement<Item, Result> {
   run: (items: Item[]) => Promise<Result[]>;
   /** How many bytes an item adds, where that can be many. */
   weigh?: (item: Item) => number;
+  /** How long the next batch may wait for more items. */
+  gatherMs?: () => number;
 }
 
 /**
@@ -53,8 +55,11 @@ export class Batcher<Item, Result> {
   private schedule(): void {
     this.busy = true;
     this.sentAt = performance.now();
+    const flush = (): void => void this.flush();
+    const gatherMs = this.waiting.length < MAX_BATCH_ITEMS ? this.statement.gatherMs?.() : 0;
+    if (gatherMs) setTimeout(flush, gatherMs);
     // After this turn of the event loop, so that every request that it reads can join.
-    setImmediate(() => void this.flush());
+    else setImmediate(flush);
   }
 
   private async flush(): Promise<void> {

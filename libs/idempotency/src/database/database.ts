@@ -9,6 +9,7 @@ import type { Result, Statement } from './pipeline';
 export const STORE_TIMEOUT_MS = 5000;
 
 const SLOW_TIMEOUT_MS = 120_000;
+const MAX_GATHER_MS = 5;
 
 /**
  * The primary database, as the library's stores use it. Their statements commit on their own, and
@@ -74,6 +75,15 @@ export class Database {
   /** Whether shutdown has begun, so that no new work should start. */
   get isClosing(): boolean {
     return this.closing !== undefined;
+  }
+
+  /**
+   * How long a batch may gather. While requests queue for the application's connections, a wait
+   * shorter than that queue costs them nothing, and larger batches leave more time for them.
+   */
+  gatherMs(): number {
+    const { waitingCount, totalCount } = this.applicationPool;
+    return Math.min(Math.ceil(waitingCount / (totalCount || 1)), MAX_GATHER_MS);
   }
 
   /** Commits statements together, in one round trip on the store's connections. */

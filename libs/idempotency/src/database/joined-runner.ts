@@ -36,7 +36,7 @@ export class JoinedRunner {
     const { transaction } = level;
     if (typeof statement !== 'string') {
       if (transaction.state !== 'open') throw new TransactionNotStartedError();
-      return level.speaker().transaction.client.query(statement);
+      return level.speaker().transaction.stream(statement);
     }
     if (transaction.state === 'open') return level.query(statement, values);
     // Work that nobody awaited has outlived the transaction.

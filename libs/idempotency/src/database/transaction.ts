@@ -1,13 +1,11 @@
-import type { PoolClient } from 'pg';
+import type { Submittable } from 'pg';
 import type { DataSource, EntityManager } from 'typeorm';
 import { IdempotencyUsageError } from '../errors';
 import type { Isolation } from '../options';
 import type { BorrowedConnection } from './connections';
-import { type Result, sendPipeline, type Statement } from './pipeline';
+import { DeferredBegin } from './deferred-begin';
+import type { Result, Statement } from './pipeline';
 import { isOutage, sqlState } from './sql-errors';
-
-/** Without it, the locks of a frozen host would block its successor for hours. */
-const END_WHEN_SILENT = `SET LOCAL idle_in_transaction_session_timeout = '60s'`;
 
 const IN_FAILED_TRANSACTION = '25P02';
 
@@ -23,6 +21,7 @@ export interface OpenTransaction {
 /** A transaction of the library's: one connection, whose statements take turns. */
 export class Transaction {
   state: 'open' | 'committing' | 'committed' | 'rolled back' = 'open';
+  private readonly client: DeferredBegin;
   private readonly committedCallbacks: (() => void)[] = [];
   private lastTurn: Promise<unknown> = Promise.resolve();
 
@@ -30,16 +29,13 @@ export class Transaction {
     readonly dataSource: DataSource,
     private readonly connection: BorrowedConnection,
     private isolation: Isolation | undefined,
-  ) {}
-
-  /** The connection itself, for a stream that holds it for as long as it is read. */
-  get client(): PoolClient {
-    return this.connection.client;
+  ) {
+    this.client = new DeferredBegin(connection.client, isolation);
   }
 
-  async begin(): Promise<void> {
-    const level = this.isolation ? ` ISOLATION LEVEL ${this.isolation}` : '';
-    await this.client.query(`BEGIN${level}; ${END_WHEN_SILENT}`);
+  /** Starts a stream of the application's. */
+  stream(stream: Submittable): Submittable {
+    return this.client.stream(stream);
   }
 
   /** Runs a statement of the application's. */
@@ -54,7 +50,7 @@ export class Transaction {
   send(statements: Statement[]): Promise<Result[]> {
     return this.inTurn(() => {
       this.refuseIfRolledBack();
-      return sendPipeline(this.client, statements);
+      return this.client.send(statements);
     });
   }
 
@@ -81,7 +77,7 @@ export class Transaction {
     this.state = 'committing';
     await this.inTurn(async () => {
       try {
-        const results = await sendPipeline(this.client, [...last, { text: 'COMMIT' }]);
+        const results = await this.client.send([...last, { text: 'COMMIT' }]);
         if (results.at(-1)?.command !== 'COMMIT') throw swallowedError();
       } catch (error) {
         this.state = 'rolled back';

@@ -24,7 +24,6 @@ export class UnitOfWork {
 
   async begin(): Promise<void> {
     await this.broadcast('BeforeTransactionStart');
-    await this.level.transaction.begin();
     await this.run(() => this.broadcast('AfterTransactionStart'));
   }
 

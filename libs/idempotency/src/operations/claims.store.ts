@@ -20,7 +20,10 @@ interface Claim {
 /** Decides who runs. */
 @Injectable()
 export class ClaimsStore {
-  private readonly claims = new Batcher({ run: (claims: Claim[]) => this.claimAll(claims) });
+  private readonly claims = new Batcher({
+    run: (claims: Claim[]) => this.claimAll(claims),
+    gatherMs: () => this.database.gatherMs(),
+  });
   private readonly largeAnswers = new Batcher({
     run: (requests: OperationRequest[]) => this.readAnswers(requests),
     weigh: ({ settings }) => settings.maxAnswerBytes / 4,

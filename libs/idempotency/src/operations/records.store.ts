@@ -23,6 +23,7 @@ export interface RecordsWrite {
 export class RecordsStore {
   private readonly batcher = new Batcher({
     run: (writes: RecordsWrite[]) => this.addAll(writes),
+    gatherMs: () => this.database.gatherMs(),
     weigh: ({ records, entry }) =>
       records.reduce((sum, { content }) => sum + (content?.length ?? 0), 0) +
       (entry?.arguments.length ?? 0),

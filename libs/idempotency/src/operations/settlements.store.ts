@@ -24,6 +24,7 @@ export interface Settlement {
 export class SettlementsStore {
   private readonly batcher = new Batcher({
     run: (settlements: Settlement[]) => this.settleAll(settlements),
+    gatherMs: () => this.database.gatherMs(),
     weigh: ({ answer }) => answer?.length ?? 0,
   });
 
