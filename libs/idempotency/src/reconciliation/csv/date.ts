@@ -7,6 +7,8 @@ const MONTHS =
     ' ',
   );
 const TIME = /(?:T|,?\s+)\d{1,2}:\d{2}.*$/;
+const TIME_AND_OFFSET =
+  /[T\s](\d\d?):(\d\d)[\d:.,]*\s*([AP]M)?\s*(?:UTC|GMT)?([+-])(\d\d?):?(\d\d)?(?:\s*\(.*\))?$/i;
 const WEEKDAY = /^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,?\s+/i;
 const YEAR_FIRST = /^(\d{4})[-/.](\d\d?)[-/.](\d\d?)$|^(\d{4})(\d\d)(\d\d)$/;
 const YEAR_LAST = /^(\d\d?)([-/.])\s?(\d\d?)\2\s?(\d{4}|\d\d)$/;
@@ -19,6 +21,16 @@ const SERIAL = /^([3-6]\d{4})(?:[.,]\d+)?$/;
 /** A date cell without its time of day. */
 export function dayIn(cell: string): string {
   return cell.replace(TIME, '');
+}
+
+/** Moves a cell's day to UTC if its time has an offset. Without one, the day stays as written. */
+export function inUtc(day: string, cell: string): string {
+  const [, hour, minute, half, sign, hours, minutes = '0'] = TIME_AND_OFFSET.exec(cell) ?? [];
+  if (!sign) return day;
+  const hourOfDay = half ? (Number(hour) % 12) + (/p/i.test(half) ? 12 : 0) : Number(hour);
+  const offset = Number(`${sign}1`) * (Number(hours) * 60 + Number(minutes));
+  const time = Date.parse(day) + (hourOfDay * 60 + Number(minute) - offset) * 60_000;
+  return new Date(time).toISOString().slice(0, 10);
 }
 
 /** The day that a cell names, as YYYY-MM-DD, under each order that it can be read in. */

@@ -17,6 +17,8 @@ const SPLIT_AMOUNT = /^\D*\d+(?:\.\d{3})*,\d+(?:\.\d+)?[^\d-]*$/;
 // How exports keep a spreadsheet from taking text for a number or a formula.
 const TEXT_GUARD = /^'|^="(.*)"$/;
 const ROUNDED_BY_SPREADSHEET = /^\d(?:[.,]\d+)?E\+\d+$/;
+const FORMATTED_AS_NUMBER = /^(?:\d+[.,]00?|[1-9]\d{0,2}(?:[,\u00a0\u202f]\d{3})+)$/;
+const EXPORT_AS_TEXT = 'Export the file again, with this column as text.';
 
 /** Picks a row's cells, or nothing if it is no payment: empty, a total, a note, a fee. */
 export function draftOf({ cells, line }: Row, { header, delimiter }: Layout): Draft | undefined {
@@ -49,6 +51,9 @@ export function draftOf({ cells, line }: Row, { header, delimiter }: Layout): Dr
     const damage = damageTo(cell);
     if (damage) refuse(`${quoted(cell)} ${damage}`);
   }
+  // It would match nothing, and an id that differs from the ledger's counts as a second charge.
+  const formatted = [reference, id].find((cell) => FORMATTED_AS_NUMBER.test(cell));
+  if (formatted) refuse(`${quoted(formatted)} was formatted as a number. ${EXPORT_AS_TEXT}`);
   return { reference, amount, currency: currency.toUpperCase(), id, date, isRefund, line };
 }
 
@@ -78,8 +83,6 @@ function damageTo(cell: string): string | undefined {
   if (cell.includes('\uFFFD') || cell.includes('\0')) {
     return 'is not UTF-8 text. Save the file as "CSV UTF-8".';
   }
-  if (ROUNDED_BY_SPREADSHEET.test(cell)) {
-    return 'was rounded by a spreadsheet. Export the file again, with this column as text.';
-  }
+  if (ROUNDED_BY_SPREADSHEET.test(cell)) return `was rounded by a spreadsheet. ${EXPORT_AS_TEXT}`;
   return undefined;
 }

@@ -2,7 +2,7 @@ import type { ReconciliationEntry } from '../entry';
 import { hasDecimalsOf, readingsOfAmount } from './amount';
 import { Convention } from './convention';
 import { decimalsOf } from './currency';
-import { dayIn, readingsOfDay } from './date';
+import { dayIn, inUtc, readingsOfDay } from './date';
 import type { Draft } from './draft';
 import type { SettlementOptions } from './options';
 import { quoted, SettlementFileError } from './settlement-file.error';
@@ -45,7 +45,7 @@ export class Interpreter {
       amount: draft.isRefund && amount > 0 ? -amount : amount,
       currency: draft.currency,
       id: draft.id || undefined,
-      date: day || undefined,
+      date: day ? inUtc(day, draft.date) : undefined,
       line: draft.line,
     };
   }

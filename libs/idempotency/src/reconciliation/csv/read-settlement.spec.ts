@@ -161,6 +161,11 @@ describe('readSettlement', () => {
   describe('dates', () => {
     it.each([
       '2026-06-30T23:59:00.000Z',
+      '2026-07-01T05:00:00+05:30',
+      '2026-06-29 17:00:00.5 -0700',
+      '2026-06-30 23:59:59+00',
+      '6/29/2026 8:00 PM GMT-4',
+      '1 July 2026 12:30 AM +01:00',
       '2026/6/30 9:15',
       '20260630',
       '30.06.2026',
@@ -201,6 +206,8 @@ describe('readSettlement', () => {
     ['an unlabelled sum', `${CLEAN},,,1214.50,EUR,`, 'Line 4: the reference is empty'],
     ['an unknown type', CLEAN.replace('refund', 'void'), 'Line 3: the type "void" is unknown'],
     ['a rounded reference', CLEAN.replace('007', '4.00012E+15'), 'rounded by a spreadsheet'],
+    ['a reference with decimals', CLEAN.replace('007', '1042.0'), 'Line 3: "1042.0" was formatted'],
+    ['a grouped id', CLEAN.replace('ch_1', '"8,815,329"'), 'Line 2: "8,815,329" was formatted'],
     ['another encoding', Buffer.from(CLEAN, 'latin1'), 'Save the file as "CSV UTF-8"'],
     ['a bare decimal comma', 'reference,currency,amount\na,EUR,12,50', 'Line 2: the row has more'],
     ['one before an empty cell', 'reference,currency,amount,note\na,EUR,12,50,', 'has more cells'],
