@@ -116,6 +116,7 @@ describe('sendOnce', () => {
       ['failed', 'a 402', answer(402)],
       ['failed', 'a replayed 404', replay(404)],
       ['failed', 'a replayed 409', replay(409)],
+      ['unknown', 'a replayed 202', replay(202)],
       ['unknown', 'a 404', answer(404)],
       ['unknown', 'a 422', answer(422)],
       ['unknown', 'a replayed 500', replay(500)],
@@ -161,6 +162,14 @@ describe('sendOnce', () => {
       const result = await sendOnce(server.url, { key, attempts: 3, status });
       expect(result).toEqual({ outcome: 'succeeded' });
       expect([server.arrivals.length, orders.arrivals.length]).toEqual([3, 3]);
+    });
+
+    it('decides after a 202, which says only that the work is under way', async () => {
+      await using server = await scriptedServer(answer(202));
+      expect(await sendOnce(server.url, { key, status: () => 'failed' })).toEqual({
+        outcome: 'failed',
+      });
+      expect(server.arrivals).toHaveLength(1);
     });
 
     it('is asked after a refusal that proves nothing', async () => {

@@ -16,6 +16,8 @@ const TRY_LATER = [408, 409, 425, 429];
 /** What a response proves. `inDoubt` says that an earlier attempt may have had its effect. */
 export function verdictOn(evidence: Evidence, inDoubt: boolean): Outcome | 'retry' {
   const { status, replayed, redirected, answerNotKept } = evidence;
+  // Accepted is not done: what is under way may still be declined.
+  if (status === 202) return 'unknown';
   // A saved 5xx never changes, and does not say how far the handler came.
   if (replayed) return status < 400 ? 'succeeded' : status < 500 ? 'failed' : 'unknown';
   if (status >= 500 || TRY_LATER.includes(status)) return 'retry';
