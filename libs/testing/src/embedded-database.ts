@@ -1,12 +1,8 @@
-import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
-import { lock } from 'proper-lockfile';
 import type { DataSourceOptions } from 'typeorm';
 import { EmbeddedSession } from './embedded-session';
 import { EmbeddedSocket } from './embedded-socket';
-
-/** After a `kill -9` the lock on a folder is this old before the next process may take it. */
-const STALE_LOCK_MS = 3000;
+import { lockFolder } from './folder-lock';
 
 /** The options of `embeddedDatabase`. */
 export interface EmbeddedDatabaseOptions {
@@ -32,7 +28,12 @@ export async function embeddedDatabase({
 }: EmbeddedDatabaseOptions = {}): Promise<EmbeddedDatabase> {
   const { PGlite } = await import('@electric-sql/pglite');
   const unlock = directory === undefined ? undefined : await lockFolder(directory);
-  const engine = await PGlite.create(directory && join(directory, 'postgres'));
+  const engine = await PGlite.create(directory && join(directory, 'postgres')).catch(
+    async (error: unknown) => {
+      await unlock?.();
+      throw error;
+    },
+  );
   const session = new EmbeddedSession(engine);
   return {
     options: {
@@ -49,23 +50,4 @@ export async function embeddedDatabase({
       await unlock?.();
     },
   };
-}
-
-// PGlite takes no lock of its own, and a second process would lose rows.
-async function lockFolder(directory: string): Promise<() => Promise<void>> {
-  await mkdir(directory, { recursive: true });
-  try {
-    return await lock(directory, {
-      lockfilePath: join(directory, 'lock'),
-      stale: STALE_LOCK_MS,
-      update: 1000,
-      retries: { retries: 50, factor: 1, minTimeout: 100 },
-    });
-  } catch (cause) {
-    if ((cause as NodeJS.ErrnoException).code !== 'ELOCKED') throw cause;
-    throw new Error(
-      `The embedded database in ${directory} is in use by another process. Stop that one, or use another folder.`,
-      { cause },
-    );
-  }
 }

@@ -3,6 +3,7 @@ const IDLE = 0x49;
 
 /** The part of PGlite that is used here. */
 interface Engine {
+  Module: object;
   execProtocolRaw(message: Uint8Array): Promise<Uint8Array>;
   exec(sql: string): Promise<unknown>;
   close(): Promise<void>;
@@ -18,7 +19,7 @@ export class EmbeddedSession {
   /** Runs a connection's messages, which end in one that asks for an answer. */
   async exchange(connection: object, request: Buffer): Promise<Buffer> {
     await this.acquire(connection);
-    const reply = Buffer.from(await this.engine.execProtocolRaw(request));
+    const reply = await this.execute(request);
     if (reply.at(-1) === IDLE) this.passOn();
     return withOneReady(reply);
   }
@@ -32,6 +33,18 @@ export class EmbeddedSession {
 
   close(): Promise<void> {
     return this.engine.close();
+  }
+
+  /** An SQL error leaves its frames on PGlite's stack, and some two thousand would overflow it. */
+  private async execute(request: Buffer): Promise<Buffer> {
+    // Not part of PGlite's API, so a later release may lack it.
+    const { ___stack_pointer: stack = { value: 0 } } = this.engine.Module as {
+      ___stack_pointer?: { value: number };
+    };
+    const top = stack.value;
+    const reply = await this.engine.execProtocolRaw(request);
+    stack.value = top;
+    return Buffer.from(reply);
   }
 
   private async acquire(connection: object): Promise<void> {
