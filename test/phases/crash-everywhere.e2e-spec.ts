@@ -1,6 +1,7 @@
 import { Body, Controller, Injectable, Post } from '@nestjs/common';
 import { randomUUID } from 'node:crypto';
-import { Idempotent, Phases, Resumable } from 'payonce';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Idempotency, Idempotent, Phases, Resumable } from 'payonce';
 import { crashEverywhere, embeddedDatabase } from 'payonce/testing';
 import { DataSource } from 'typeorm';
 import { PLATFORMS, startApp, type TestApp } from '../support/app';
@@ -126,6 +127,41 @@ describe.each(PLATFORMS)('crashEverywhere on %s and the embedded database', (pla
 
   it('shows that a plain handler runs again', async () => {
     await expect(paysOnce('/plain')).rejects.toThrow(/^With a crash before the answer is saved/);
+  });
+
+  it('crashes a job, whose caller never gets an answer from a crashed attempt', async () => {
+    const answered: string[] = [];
+    const points = await crashEverywhere(app.nest, {
+      send: async ({ key }) => {
+        const pay = () => app.nest.get(Payments).pay(key);
+        await app.nest.get(Idempotency).run({ scope: 'jobs', key }, pay);
+        answered.push(key);
+      },
+      check: ({ key }) => expect([...charges.values()]).toContain(key),
+    });
+    // Longer than an answer is held for a store that does not respond.
+    if (platform === 'express') await sleep(2100);
+    expect(answered).toHaveLength(points.length + 1);
+  });
+
+  it('crashes parallel phases', async () => {
+    const phases = app.nest.get(Phases);
+    const leg = async (order: string, name: string) => {
+      await phases.transaction(`${name} created`, () => app.nest.get(Payments).insert(order));
+      await phases.call(name, ({ key }) => charge(key, order));
+    };
+    const points = await crashEverywhere(app.nest, {
+      send: ({ key }) =>
+        app.nest
+          .get(Idempotency)
+          .run({ scope: 'jobs', key }, () => Promise.all([leg(key, 'card'), leg(key, 'wallet')])),
+      check: async ({ key }) => {
+        const rows = await app.dataSource.query('SELECT * FROM payments WHERE id = $1', [key]);
+        expect(rows).toHaveLength(2);
+        expect([...charges.values()].filter((order) => order === key)).toHaveLength(2);
+      },
+    });
+    expect(points).toHaveLength(11);
   });
 
   it('does not pass a request that started no operation', async () => {

@@ -80,8 +80,13 @@ export class Rig {
   /** The same inside a `@Resumable` method, so that the completer can run `work` too. */
   runResumable(work: () => unknown, options: Partial<RunOptions> = {}): Promise<unknown> {
     const key = options.key ?? this.key;
-    this.get(Scripts).byKey.set(key, work);
+    this.teach(work, key);
     return this.run(() => this.get(Scripts).play(key), options);
+  }
+
+  /** Tells this instance's completer what the operation's `@Resumable` method does. */
+  teach(work: () => unknown, key = this.key): void {
+    this.get(Scripts).byKey.set(key, work);
   }
 
   /** Runs an attempt that fails after `work`, and so leaves its records for the next. */

@@ -13,6 +13,7 @@ import { Settings } from '../settings';
 export class Completer implements OnApplicationBootstrap, OnModuleDestroy {
   private readonly poller: Poller;
   private readonly resuming = new Set<Promise<void>>();
+  private lastPass: Promise<unknown> = Promise.resolve();
   private backlog = false;
 
   constructor(
@@ -44,7 +45,14 @@ export class Completer implements OnApplicationBootstrap, OnModuleDestroy {
     return started.length;
   }
 
-  private async startDue(): Promise<Promise<void>[]> {
+  /** One pass at a time, or `runOnce` and the poller would each fill the same room. */
+  private startDue(): Promise<Promise<void>[]> {
+    const pass = this.lastPass.then(() => this.fillRoom());
+    this.lastPass = pass.catch(() => undefined);
+    return pass;
+  }
+
+  private async fillRoom(): Promise<Promise<void>[]> {
     const limit = this.settings.completer.concurrency - this.resuming.size;
     if (limit <= 0) return [];
     const except = this.services.running.all().filter(({ journal }) => journal.isUsed);

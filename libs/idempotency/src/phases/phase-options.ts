@@ -1,3 +1,4 @@
+import { IdempotencyUsageError } from '../errors';
 import { checkOptions, FUNCTION, integer, type Rules } from '../option-rules';
 import type { Isolation } from '../options';
 import { ISOLATION, LONG_TIME } from '../settings';
@@ -53,11 +54,24 @@ export type CallSettings<T> = CallOptions<T> & typeof CALL_DEFAULTS;
 export function callSettings<T>(name: string, options: CallOptions<T>): CallSettings<T> {
   return {
     ...CALL_DEFAULTS,
-    ...checkOptions<CallOptions<T>>(`phase "${name}"`, options, CALL_RULES),
+    ...check<CallOptions<T>>(name, options, CALL_RULES),
   };
 }
 
 /** Checks the options of a transaction. */
 export function transactionSettings(name: string, options: TransactionOptions): TransactionOptions {
-  return checkOptions(`phase "${name}"`, options, { isolation: ISOLATION });
+  return check(name, options, { isolation: ISOLATION });
+}
+
+/** They are checked in a running operation, which must not save the error as its answer. */
+function check<Options extends object>(
+  name: string,
+  options: Options,
+  rules: Rules<Options>,
+): Options {
+  try {
+    return checkOptions(`phase "${name}"`, options, rules);
+  } catch (error) {
+    throw new IdempotencyUsageError((error as Error).message);
+  }
 }

@@ -9,13 +9,17 @@ const PHASE_NAME = /^[^\p{Cc}\p{Cs}]{1,200}$/u;
 export function brokenRule(
   { attempt, inEntry, phase: outer }: AttemptContext,
   name: string,
+  work: unknown,
   inTransaction: boolean,
 ): string | undefined {
   const { progress, settings } = attempt;
-  const phase = `Phase "${name}"`;
-
   if (typeof name !== 'string' || !PHASE_NAME.test(name)) {
     return 'The name of a phase must be text of 1 to 200 characters, without control characters.';
+  }
+
+  const phase = `Phase "${name}"`;
+  if (typeof work !== 'function') {
+    return `${phase} needs a function as its second argument. A promise has already started, and would run again on every attempt.`;
   }
   if (outer?.kind === 'transaction') {
     return `${phase} was started inside the transaction "${outer.name}". A rollback cannot undo a foreign call or a record: move it before or after that transaction.`;

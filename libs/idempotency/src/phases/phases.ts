@@ -42,6 +42,7 @@ export class Phases {
   ): Promise<T> {
     return this.start(
       name,
+      work,
       (context) => new TransactionPhase(context, name, work, transactionSettings(name, options)),
     );
   }
@@ -57,11 +58,16 @@ export class Phases {
   ): Promise<T> {
     return this.start(
       name,
+      work,
       (context) => new CallPhase(context, name, work, callSettings(name, options), this.events),
     );
   }
 
-  private async start<T>(name: string, create: (context: AttemptContext) => Phase<T>): Promise<T> {
+  private async start<T>(
+    name: string,
+    work: unknown,
+    create: (context: AttemptContext) => Phase<T>,
+  ): Promise<T> {
     const context = attemptContext.getStore();
     if (!context) {
       throw new IdempotencyUsageError(
@@ -70,7 +76,7 @@ export class Phases {
     }
     const { attempt } = context;
     const { progress } = attempt;
-    const broken = brokenRule(context, name, this.transactions.current() !== undefined);
+    const broken = brokenRule(context, name, work, this.transactions.current() !== undefined);
     if (broken) throw progress.note({ error: new IdempotencyUsageError(broken) });
 
     progress.started.add(name);
