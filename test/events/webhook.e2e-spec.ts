@@ -1,0 +1,112 @@
+import { Body, Controller, Injectable, Post, Res } from '@nestjs/common';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { Deduplicated, OnOutboxMessage, type OutboxMessage } from 'payonce';
+import Stripe from 'stripe';
+import { DataSource } from 'typeorm';
+import { PLATFORMS } from '../support/app';
+import { ROOT } from '../support/server-process';
+import { type EventsApp, useEventsApps } from './fixture';
+import { StripeWebhookController } from './stripe-webhook';
+
+const { start } = useEventsApps();
+const SECRET = (process.env.STRIPE_WEBHOOK_SECRET = 'whsec_test');
+
+let slowWork: Promise<void> | undefined;
+
+@Injectable()
+class Wallet {
+  constructor(private readonly dataSource: DataSource) {}
+
+  @OnOutboxMessage('charge.succeeded', { consumer: 'wallet', transactional: false })
+  async credit({ payload }: OutboxMessage<Stripe.Charge>) {
+    await slowWork;
+    await this.dataSource.query('INSERT INTO effects (name) VALUES ($1)', [payload.id]);
+  }
+}
+
+@Controller()
+class Hooks {
+  constructor(private readonly dataSource: DataSource) {}
+
+  @Post('plain')
+  @Deduplicated({ consumer: 'plain', id: (body) => body.id, scope: (body) => body.sender })
+  async plain(@Body() body: any) {
+    await this.dataSource.query('INSERT INTO effects (name) VALUES ($1)', [body.sender]);
+    if (body.then === 'throw') throw new Error('Failed');
+    if (body.then === 'spoil') await this.dataSource.query('SELECT 1 / 0').catch(() => {});
+    return { received: true };
+  }
+
+  @Post('itself')
+  @Deduplicated({ consumer: 'itself', id: (body) => body.id })
+  itself(@Res() response: any) {
+    response.send();
+  }
+}
+
+describe.each(PLATFORMS)('webhooks on %s', (platform) => {
+  let app: EventsApp;
+  beforeEach(async () => {
+    const controllers = [StripeWebhookController, Hooks];
+    app = await start({}, { platform, controllers, providers: [Wallet], nest: { rawBody: true } });
+  });
+
+  const status = async (path: string, body: object, headers?: Record<string, string>) =>
+    (await app.post(path, undefined, body, { headers })).status;
+
+  const send = (id: string | undefined, charge: string, signing: object = {}) => {
+    const event = { id, type: 'charge.succeeded', data: { object: { id: charge } } };
+    const signed = { payload: JSON.stringify(event), secret: SECRET, ...signing };
+    const signature = Stripe.webhooks.generateTestHeaderString(signed);
+    return status('/webhooks/stripe', event, { 'stripe-signature': signature });
+  };
+
+  it('answer 200 before the slow work, and credit once for two deliveries and two ids', async () => {
+    const release = Promise.withResolvers<void>();
+    slowWork = release.promise;
+    const sent = ['evt_1', 'evt_1', 'evt_2', 'evt_1'].map((id) => send(id, 'ch_1'));
+    expect(await Promise.all([...sent, send('evt_3', 'ch_2')])).toEqual(Array(5).fill(200));
+    expect(await app.effects()).toEqual([]);
+    release.resolve();
+    await app.drained();
+    expect((await app.effects()).sort()).toEqual(['ch_1', 'ch_2']);
+  });
+
+  it('keep no id of an event with a wrong or stale signature, or without an id', async () => {
+    for (const wrong of [{ secret: 'whsec_other' }, { timestamp: 1 }, { payload: '{}' }]) {
+      expect(await send('evt_1', 'ch_1', wrong)).toBe(400);
+    }
+    expect(await status('/webhooks/stripe', { id: 'evt_1' })).toBe(400);
+    expect(await send(undefined, 'ch_1')).toBe(500);
+    expect(await app.count('inbox')).toBe(0);
+  });
+
+  it('answer 2xx only for what has committed', async () => {
+    const event = { id: 1, sender: 'a' };
+    expect(await status('/plain', { ...event, then: 'throw' })).toBe(500);
+    expect(await status('/plain', { ...event, then: 'spoil' })).toBe(500);
+    expect(await (await app.post('/plain', undefined, event)).json()).toEqual({ received: true });
+    expect(await status('/plain', event)).toBe(201);
+    expect(await app.effects()).toEqual(['a']);
+  });
+
+  it('keep senders apart, and refuse an event without one', async () => {
+    const statuses = [];
+    for (const sender of ['a', 'b', undefined])
+      statuses.push(await status('/plain', { id: 1, sender }));
+    expect(statuses).toEqual([201, 201, 500]);
+    expect(await app.effects()).toEqual(['a', 'b']);
+  });
+
+  it('refuse a route that would answer before its commit', async () => {
+    expect(await status('/itself', { id: 1 })).toBe(500);
+    expect(await app.count('inbox')).toBe(0);
+  });
+});
+
+it('tests the very recipe that the manual shows', () => {
+  const read = (path: string) => readFileSync(join(ROOT, path), 'utf8');
+  const [, recipe] = read('test/events/stripe-webhook.ts').split('starts here.\n');
+  expect(read('docs/events.md')).toContain(recipe);
+});
