@@ -34,13 +34,11 @@ describe('Inbox.once', () => {
     expect(await app.effects()).toEqual(['whole']);
   });
 
-  it("joins one of TypeORM's own transactions", async () => {
-    const undone = app.dataSource.transaction(async () => {
-      expect([await isNew({}), await isNew({})]).toEqual([true, false]);
-      throw new Error('Undone');
-    });
-    await expect(undone).rejects.toThrow('Undone');
-    expect(await isNew({})).toBe(true);
+  it("refuses to run inside one of TypeORM's own transactions, which its work would miss", async () => {
+    const inside = app.dataSource.transaction(() => app.inbox.once(event, () => app.effect('a')));
+    await expect(inside).rejects.toThrow(/open that transaction inside it/);
+    await app.inbox.once(event, () => app.dataSource.transaction(() => app.effect('b')));
+    expect(await app.effects()).toEqual(['b']);
   });
 
   it('takes any known id for a duplicate', async () => {

@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import type { EntityManager } from 'typeorm';
 import { retryConflicts } from '../database/conflicts';
+import { Database } from '../database/database';
 import { Transactions } from '../database/transactions';
 import { IdempotencyUsageError } from '../errors';
 import { IdempotencyEvents } from '../events';
@@ -14,6 +15,7 @@ export type InboxResult<T> = { duplicate: false; value: T } | { duplicate: true;
 @Injectable()
 export class Inbox {
   constructor(
+    private readonly database: Database,
     private readonly transactions: Transactions,
     private readonly store: InboxStore,
     private readonly events: IdempotencyEvents,
@@ -21,7 +23,8 @@ export class Inbox {
 
   /**
    * Runs `work` unless this consumer has handled the event. The id and the writes of `work` commit
-   * together, so after a throw or a crash the redelivery runs. An open transaction is joined.
+   * together, so after a throw or a crash the redelivery runs. It joins a transaction that the
+   * library has opened, and refuses any other.
    */
   async once<T>(
     event: InboxEvent,
@@ -37,9 +40,19 @@ export class Inbox {
         : { duplicate: true };
 
     // Nested, so that a caller who catches the error of `work` does not commit the id.
-    const result = await (this.transactions.current()?.manager.transaction(unlessKnown) ??
+    const result = await (this.enclosingManager()?.transaction(unlessKnown) ??
       retryConflicts(() => this.transactions.run(unlessKnown)));
     this.events.emit('eventReceived', { consumer: marker.consumer, duplicate: result.duplicate });
     return result;
+  }
+
+  private enclosingManager(): EntityManager | undefined {
+    const manager = this.transactions.current()?.manager;
+    // A new runner takes no connection, and is what a repository would write through.
+    if (!manager || this.database.dataSource.createQueryRunner().isTransactionActive)
+      return manager;
+    throw new IdempotencyUsageError(
+      'Inbox.once was called inside a transaction that repositories do not join, so their writes could commit without the id, and be repeated. Call it first, and open that transaction inside it.',
+    );
   }
 }
