@@ -1,13 +1,19 @@
 import { Logger } from '@nestjs/common';
 import { describeError, IdempotencySetupError } from '../errors';
 import { finish } from './finish';
+import type { OutboxMessage } from './message';
 import type { BrokerClient, Publish } from './outbox-settings';
 
-/** What tells Nest's clients apart, and the options that decide whether they can lose a message. */
+/** What tells Nest's clients apart, and those of their options that matter here. */
 interface ClientTraits {
   createChannel?: unknown;
   commitOffsets?: unknown;
-  options?: { persistent?: boolean; send?: { acks?: number } };
+  options?: {
+    serializer?: unknown;
+    persistent?: boolean;
+    queueOptions?: { durable?: boolean };
+    send?: { acks?: number };
+  };
 }
 
 class BrokerUnreachableError extends Error {
@@ -22,11 +28,22 @@ export function publisherFor(client: BrokerClient): Publish {
   const connect = connector(client);
   return async (message) => {
     await connect();
+    const value = traits.options?.serializer ? message : asJson(message);
     // Kafka's serializer takes any object with a key for a record, and partitions by that key.
     const { key, headers } = message;
-    const data = traits.commitOffsets ? { key, headers, value: message } : message;
-    await finish(client.emit(message.topic, data));
+    const data = traits.commitOffsets ? { key, headers, value } : value;
+    await finish(client.emit(message.topic, data)).catch((error: unknown) => {
+      // While it reconnects, RabbitMQ's client rejects with a string.
+      throw typeof error === 'string' ? new BrokerUnreachableError(error) : error;
+    });
   };
+}
+
+/** Nest's serializers throw on a `bigint`, which would hold back the message's key for good. */
+function asJson(message: OutboxMessage): unknown {
+  const digits = (_name: string, value: unknown): unknown =>
+    typeof value === 'bigint' ? String(value) : value;
+  return JSON.parse(JSON.stringify(message, digits));
 }
 
 /** Nest's clients remember a first connection that failed for ever, unless they are closed. */
@@ -49,6 +66,11 @@ function checkDurability({ createChannel, commitOffsets, options }: ClientTraits
   if (createChannel && options?.persistent !== true) {
     throw new IdempotencySetupError(
       'The RabbitMQ client in the option "publish" sends messages that a restart of the broker loses. Give it the option "persistent: true".',
+    );
+  }
+  if (createChannel && options?.queueOptions?.durable === false) {
+    throw new IdempotencySetupError(
+      'The RabbitMQ client in the option "publish" declares a queue that a restart of the broker loses. Remove its option "queueOptions.durable".',
     );
   }
   if (commitOffsets && options?.send?.acks === 0) {
