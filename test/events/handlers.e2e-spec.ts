@@ -2,10 +2,11 @@ import { BadRequestException, Injectable, Scope } from '@nestjs/common';
 import { OnOutboxMessage, Outbox, type OutboxMessage, Phases } from 'payonce';
 import { DataSource } from 'typeorm';
 import { HAS_SERVER } from '../support/database';
+import { ServerProcess } from '../support/server-process';
 import { until } from '../support/until';
 import { useEventsApps } from './fixture';
 
-const { start } = useEventsApps();
+const { start, database } = useEventsApps();
 
 let before: (consumer: string, message: OutboxMessage) => unknown;
 let calls: string[];
@@ -123,6 +124,28 @@ describe('@OnOutboxMessage', () => {
     expect(await app.effects()).toEqual(['wallet other', 'wallet bad', 'wallet behind']);
   });
 
+  it('rolls a handler back that hangs, so that many of them leave the pool to others', async () => {
+    const app = await start({ timeoutMs: 50, maxAttempts: 2 }, { providers });
+    before = () => new Promise(() => {});
+    await app.add(...Array.from({ length: 12 }, (_, payload) => ({ topic: 'paid', payload })));
+    await until(async () => (await app.count('outbox', 'dead_at IS NOT NULL')) === 12);
+    expect([await app.effects(), await app.count('inbox')]).toEqual([[], 0]);
+  });
+
+  it('skips a handler with phases that has succeeded, when its message comes again', async () => {
+    const app = await start({ relay: false }, { providers });
+    let runs = 0;
+    before = (consumer) => consumer === 'mailer' && runs++;
+    await app.add({ topic: 'shipped', payload: 1 });
+    await app.dataSource.query('CREATE TABLE undelivered AS TABLE idempotency_outbox');
+    while (await app.relay.runOnce());
+    await app.dataSource.query(
+      'INSERT INTO idempotency_outbox OVERRIDING SYSTEM VALUE TABLE undelivered',
+    );
+    expect(await app.relay.runOnce()).toBe(1);
+    expect([runs, calls.length, await app.effects()]).toEqual([1, 1, ['wallet mailed']]);
+  });
+
   it('keeps a message without a handler for the next release', async () => {
     const old = await start({ maxAttempts: 1 }, { providers });
     await old.add({ topic: 'new', payload: 1 });
@@ -194,4 +217,26 @@ describe('@OnOutboxMessage', () => {
     expect(() => OnOutboxMessage('paid', {} as any)).toThrow(/needs a "consumer"/);
     expect(() => OnOutboxMessage('', { consumer: 'a' })).toThrow(/topic/);
   });
+});
+
+(HAS_SERVER ? describe : describe.skip)('a handler that kills its process', () => {
+  it('makes a dead letter of its message, and not of the one before', async () => {
+    const app = await start({ relay: false });
+    const payloads = ['before', 'fatal', 'behind'];
+    const [, fatal] = await app.add(
+      ...payloads.map((payload) => ({ topic: 'paid', key: 'a', payload })),
+    );
+    const env = { DATABASE_URL: database().url };
+    const isDead = () => app.deadLetters.find(fatal);
+    for (let starts = 0; starts < 8 && !(await isDead()); starts++) {
+      const relay = await ServerProcess.start('test/events/fatal-handler', env);
+      await until(async () => relay.child.signalCode ?? (await isDead())).finally(() =>
+        relay.kill(),
+      );
+    }
+    expect(await app.deadLetters.list({ limit: 9 })).toMatchObject([
+      { id: fatal, lastError: expect.stringMatching(/relay died/) },
+    ]);
+    expect(await app.effects()).toEqual(['before']);
+  }, 180_000);
 });

@@ -60,11 +60,11 @@ export class Courier {
     } catch (error) {
       return { error: new Error(`It cannot be read. ${describeError(error)}`), blamed: true };
     }
-    const { id, topic, key, createdMs, attempts } = stored;
+    const { id, topic, key, createdMs } = stored;
     const { payload, headers } = content;
     const createdAt = new Date(createdMs);
     const message = { id, topic, key: key || undefined, payload, headers, createdAt };
-    return this.destination.deliver(message, attempts);
+    return this.destination.deliver(message, stored);
   }
 
   private reportSetback({ lane, delivered, setback }: LaneEnd): void {

@@ -1,3 +1,4 @@
+import type { History } from './lane';
 import type { OutboxMessage } from './message';
 
 /** A delivery that has failed. */
@@ -15,10 +16,6 @@ export abstract class Destination {
   /** Whether it seems to be down, so that the relay should slow to its polling interval. */
   abstract readonly isDown: boolean;
 
-  /**
-   * Resolves to nothing once the message is safe, and never rejects.
-   *
-   * @param attempts How many of its deliveries have failed before.
-   */
-  abstract deliver(message: OutboxMessage, attempts: number): Promise<Failure | undefined>;
+  /** Resolves to nothing once the message is safe, and never rejects. */
+  abstract deliver(message: OutboxMessage, history: History): Promise<Failure | undefined>;
 }

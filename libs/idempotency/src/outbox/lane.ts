@@ -1,13 +1,19 @@
 import type { StoredMessage } from './message';
 
-/** A message that a relay has read for delivery. */
-export interface ClaimedMessage extends StoredMessage {
-  position: number;
-  createdMs: number;
-  /** How many of its deliveries have failed. */
+/** How a message's earlier deliveries went. */
+export interface History {
+  /** How many have failed. */
   attempts: number;
   /** How many of those it was blamed for. */
   strikes: number;
+  /** Whether the last one's lease lapsed, with nothing recorded. */
+  abandoned: boolean;
+}
+
+/** A message that a relay has read for delivery. */
+export interface ClaimedMessage extends StoredMessage, History {
+  position: number;
+  createdMs: number;
 }
 
 /** The next messages of one key, or one message without a key, under a relay's lease. */

@@ -38,7 +38,7 @@ export class LanesStore {
     const leasedUntil = performance.now() + leaseMs;
     const rows = await this.database.querySlowly<Row>(
       `SELECT key, position, id, topic, content, created_ms AS "createdMs", attempts, strikes,
-        resume_at AS "resumeAt"
+        abandoned, resume_at AS "resumeAt"
       FROM ${this.database.schema}.idempotency_outbox_claim($1, $2, $3, $4, $5, $6)`,
       [owner, leaseMs, maxLanes, MAX_CLAIM_MESSAGES, MAX_CLAIM_BYTES, since],
     );

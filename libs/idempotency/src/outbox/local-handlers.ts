@@ -6,12 +6,16 @@ import { INBOX_RETENTION_MS } from '../inbox/inbox.store';
 import { Idempotency } from '../operations/idempotency';
 import { Destination, type Failure } from './destination';
 import { finish, inTime } from './finish';
+import type { History } from './lane';
 import type { OutboxMessage } from './message';
 import { OUTBOX_SETTINGS, type OutboxSettings } from './outbox-settings';
 import { type Subscriber, Subscribers } from './subscribers';
 
 /** About an hour by default, in which a rolling deploy can bring an instance with a handler. */
 const UNHANDLED_ATTEMPTS = 120;
+
+/** A process may die for any reason, but hardly this often in the delivery of one healthy message. */
+const INNOCENT_DEATHS = 3;
 
 // No error is saved, or a dead letter that is sent again would only get it replayed.
 const AS_OPERATION = { retentionMs: INBOX_RETENTION_MS, transactional: false, saveIf: () => false };
@@ -34,7 +38,13 @@ export class LocalHandlers extends Destination {
     return !this.subscribers.isEmpty;
   }
 
-  async deliver(message: OutboxMessage, attempts: number): Promise<Failure | undefined> {
+  async deliver(message: OutboxMessage, history: History): Promise<Failure | undefined> {
+    const { attempts, abandoned } = history;
+    if (abandoned) {
+      // It backs off like any failure, or a handler that kills its process would do so for ever.
+      const error = new Error('Its relay died, or lost its lease, during the last delivery.');
+      return { error, blamed: attempts >= INNOCENT_DEATHS };
+    }
     const subscribers = this.subscribers.of(message.topic);
     if (subscribers.length === 0) {
       const error = new Error(`No @OnOutboxMessage method handles the topic "${message.topic}".`);
@@ -43,7 +53,7 @@ export class LocalHandlers extends Destination {
     let failure: Failure | undefined;
     for (const subscriber of subscribers) {
       try {
-        await inTime(this.settings.timeoutMs, this.run(subscriber, message));
+        await this.run(subscriber, message);
       } catch (error) {
         if (!failure?.blamed) failure = { error, blamed: !isPassing(error) };
       }
@@ -54,10 +64,13 @@ export class LocalHandlers extends Destination {
   private async run(subscriber: Subscriber, message: OutboxMessage): Promise<void> {
     const { consumer, transactional, instance, method } = subscriber;
     const work = (): Promise<void> => finish(method.call(instance, message));
-    if (transactional) await this.inbox.once({ consumer, id: message.id }, work);
-    else {
+    const { timeoutMs } = this.settings;
+    if (transactional) {
+      // Timed inside the transaction, so that a handler that hangs gives its connection back.
+      await this.inbox.once({ consumer, id: message.id }, () => inTime(timeoutMs, work()));
+    } else {
       const operation = { scope: `outbox:${consumer}`, key: message.id, ...AS_OPERATION };
-      await this.idempotency.run(operation, work);
+      await inTime(timeoutMs, this.idempotency.run(operation, work));
     }
   }
 }

@@ -1,7 +1,7 @@
 import { delayAfter } from '../database/backoff';
 import { describeError } from '../errors';
 import type { Failure } from './destination';
-import type { ClaimedMessage, Setback } from './lane';
+import type { History, Setback } from './lane';
 import type { OutboxSettings } from './outbox-settings';
 
 /** However long an outage has lasted, messages flow this soon after its end. */
@@ -10,10 +10,10 @@ const MAX_OUTAGE_DELAY_MS = 30_000;
 /** Decides when a message that has failed is tried again, if ever. */
 export function setbackOf(
   { error, blamed }: Failure,
-  { attempts, strikes }: Pick<ClaimedMessage, 'attempts' | 'strikes'>,
+  { attempts, strikes }: History,
   settings: Pick<OutboxSettings, 'maxAttempts' | 'minDelayMs' | 'maxDelayMs'>,
 ): Setback {
-  // Nest's RabbitMQ client rejects with a string.
+  // A publisher may reject with a string, as Nest's RabbitMQ client does.
   const failed = { error: describeError(typeof error === 'string' ? Error(error) : error), blamed };
   if (!blamed) {
     const maxDelayMs = Math.min(settings.maxDelayMs, MAX_OUTAGE_DELAY_MS);

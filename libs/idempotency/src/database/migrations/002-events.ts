@@ -76,17 +76,18 @@ CREATE FUNCTION ${schema}.idempotency_outbox_claim(
   since timestamptz
 ) RETURNS TABLE (
   key text, "position" bigint, id uuid, topic text, content bytea, created_ms bigint,
-  attempts integer, strikes integer, resume_at text
+  attempts integer, strikes integer, abandoned boolean, resume_at text
 ) LANGUAGE plpgsql ${INDEX_PLANS_ONLY} AS $function$
 #variable_conflict use_column
 DECLARE
   due record;
   firsts tid[] := '{}';
   waiting tid[] := '{}';
+  lapsed bigint[] := '{}';
   bytes bigint := 0;
 BEGIN
   FOR due IN
-    SELECT ctid AS place, due_at, octet_length(content) AS size, key <> '' AND (
+    SELECT ctid AS place, position, owner, due_at, octet_length(content) AS size, key <> '' AND (
         SELECT true FROM ${schema}.idempotency_outbox
         WHERE key = m.key AND position < m.position ORDER BY position DESC LIMIT 1
       ) AS waits
@@ -97,6 +98,7 @@ BEGIN
       waiting := waiting || due.place;
     ELSE
       firsts := firsts || due.place;
+      IF due.owner IS NOT NULL THEN lapsed := lapsed || due.position; END IF;
     END IF;
     bytes := bytes + due.size;
     IF cardinality(firsts) = max_keys OR cardinality(firsts) + cardinality(waiting) = max_messages
@@ -122,10 +124,12 @@ BEGIN
         FROM ${schema}.idempotency_outbox WHERE key = leased.key AND position > leased.position
         ORDER BY position LIMIT max_messages / cardinality(firsts) - 1
       ) follower
-      WHERE leased.key <> '' AND follower.total <= max_bytes / cardinality(firsts)
+      -- One that has failed goes alone, so that it is not blamed if a follower kills the process.
+      WHERE leased.key <> '' AND leased.attempts = 0
+        AND follower.total <= max_bytes / cardinality(firsts)
     )
     SELECT key, position, id, topic, content, (date_part('epoch', created_at) * 1000)::bigint,
-      attempts, strikes, NULL
+      attempts, strikes, position = ANY (lapsed), NULL
     FROM (SELECT *, 0 FROM leased UNION ALL SELECT * FROM followers) claimed;
   END IF;
 
