@@ -1,0 +1,91 @@
+import { Idempotency, Inbox, Outbox, Phases } from 'payonce';
+import { failureOf } from '../phases/rig';
+import { until } from '../support/until';
+import type { Deployment } from './deployment';
+import { fail } from './promises';
+
+/** Another library for transactions, as an application uses it. */
+export interface TransactionLibrary {
+  /** What its `@Transactional()` does. */
+  transaction: <T>(work: () => Promise<T>, propagation?: 'nested' | 'new') => Promise<T>;
+  /** Leaves an effect, in the way that joins its transactions. */
+  write: (what: string) => Promise<unknown>;
+}
+
+/** Tests both orders of nesting, on the deployment's first instance. */
+export function itNestsWith(shop: Deployment, { transaction, write }: TransactionLibrary): void {
+  const run = <T>(work: () => Promise<T>, transactional = false): Promise<T> =>
+    shop.get(Idempotency).run({ scope: 'jobs', key: shop.key, transactional }, work);
+  const phase = (work: () => Promise<unknown>): Promise<unknown> =>
+    shop.get(Phases).transaction('work', work);
+  const once = (work: () => Promise<unknown>): Promise<unknown> =>
+    shop.get(Inbox).once({ consumer: 'webhooks', id: shop.key }, work);
+
+  describe.each<[string, (work: () => Promise<unknown>) => Promise<unknown>]>([
+    ['a phase', (work) => run(() => phase(work))],
+    ['a transactional handler', (work) => run(work, true)],
+    ['the inbox', once],
+  ])('its transaction inside %s', (_, within) => {
+    it.each([undefined, 'nested', 'new'] as const)(
+      'commits only with it (propagation: %s)',
+      async (propagation) => {
+        const work = async (): Promise<void> => {
+          await transaction(async () => {
+            await write('outer');
+            await transaction(() => write('inner'), propagation);
+          });
+          expect(await shop.effects()).toEqual([]);
+        };
+        await expect(within(() => work().then(fail))).rejects.toThrow('Undone');
+        expect(await shop.effects()).toEqual([]);
+
+        await within(work);
+        await within(work);
+        expect(await shop.effects()).toEqual(['outer', 'inner']);
+      },
+    );
+
+    it('rolls back on its own', async () => {
+      await within(async () => {
+        await failureOf(transaction(() => write('undone').then(fail)));
+        await write('kept');
+      });
+      expect(await shop.effects()).toEqual(['kept']);
+    });
+
+    it('is refused where it overlaps another', async () => {
+      const both = (): Promise<unknown> =>
+        Promise.all(['a', 'b'].map((what) => transaction(() => write(what))));
+      expect((await failureOf(within(both))).reason).toContain('overlaps another one');
+      expect(await shop.effects()).toEqual([]);
+    });
+  });
+
+  describe('its transaction', () => {
+    const work = jest.fn(() => write('ran'));
+    const call = (): Promise<unknown> => shop.get(Phases).call('charge', work);
+
+    it.each<[string, () => Promise<unknown>]>([
+      ['an operation', () => transaction(() => run(work))],
+      ['a phase', () => run(() => transaction(() => phase(work)))],
+      ['a call', () => run(() => transaction(call))],
+    ])('is refused around %s', async (_, nested) => {
+      expect((await failureOf(nested())).reason).toContain('started inside an open transaction');
+      expect(work).not.toHaveBeenCalled();
+    });
+
+    it('is joined by the inbox and the outbox', async () => {
+      const receive = (): Promise<unknown> =>
+        once(async () => {
+          await write('event');
+          await shop.get(Outbox).add({ topic: 'paid', key: shop.key, payload: 'receipt' });
+        });
+      await expect(transaction(() => receive().then(fail))).rejects.toThrow('Undone');
+      await transaction(receive);
+      await transaction(receive);
+
+      await until(async () => (await shop.sql('SELECT FROM idempotency_outbox')).length === 0);
+      expect(await shop.effects()).toEqual(['event', 'receipt']);
+    });
+  });
+}
