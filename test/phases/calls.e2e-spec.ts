@@ -1,6 +1,6 @@
 import { HttpException } from '@nestjs/common';
 import { once } from 'node:events';
-import { type CallOptions, IdempotencyEvents } from 'payonce';
+import { type CallContext, type CallOptions, IdempotencyEvents } from 'payonce';
 import { type Charge, Provider } from './provider';
 import { failureOf, useRig } from './rig';
 
@@ -105,6 +105,27 @@ describe('an unknown outcome', () => {
     });
     await pay(provider);
     expect(provider.requests).toHaveLength(1);
+  });
+});
+
+describe('isRepeat', () => {
+  const repeatsOf = async (options: CallOptions<never>) => {
+    const seen: boolean[] = [];
+    const send = ({ isRepeat }: CallContext) => (seen.push(isRepeat), Promise.reject(new Error()));
+    for (let attempt = 0; attempt < 3; attempt++) {
+      await failureOf(rig.run(() => rig.phases.call('charge', send, options)));
+      await rig.age(600_000);
+    }
+    return seen;
+  };
+
+  it('says that an earlier send may have taken effect', async () => {
+    expect(await repeatsOf({})).toEqual([false, true, true]);
+  });
+
+  it('is false once an inquiry has ruled the earlier sends out', async () => {
+    const inquire = () => ({ status: 'not_found' as const });
+    expect(await repeatsOf({ inquire })).toEqual([false, false, false]);
   });
 });
 

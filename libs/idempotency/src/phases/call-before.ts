@@ -1,5 +1,4 @@
 import type { Lease } from '../operations/lease';
-import type { CallContext } from './phase-options';
 
 /**
  * Runs a call to a provider. At the deadline, or when the lease is lost, it rejects and aborts the
@@ -8,8 +7,7 @@ import type { CallContext } from './phase-options';
 export function callBefore<T>(
   deadline: number,
   lease: Lease,
-  key: string,
-  call: (context: CallContext) => T | Promise<T>,
+  call: (signal: AbortSignal) => T | Promise<T>,
 ): Promise<T> {
   return new Promise((resolve, reject) => {
     const controller = new AbortController();
@@ -31,7 +29,7 @@ export function callBefore<T>(
     if (lease.isLost) return giveUp();
     if (leftMs <= 0) return timeOut();
 
-    const run = async (): Promise<T> => call({ key, signal: controller.signal });
+    const run = async (): Promise<T> => call(controller.signal);
     void run().then(resolve, reject).then(cleanUp);
   });
 }

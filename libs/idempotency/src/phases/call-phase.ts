@@ -49,7 +49,8 @@ export class CallPhase<T> extends Phase<T> {
       const earlier = await this.lookUp(key, sends);
       if (earlier) return this.keep(earlier.result);
     }
-    return this.keep(await this.send(key));
+    // An inquiry that lets another send through has ruled the earlier ones out.
+    return this.keep(await this.send(key, sends.length > 0 && !this.settings.inquire));
   }
 
   /** Finds the result of the earlier sends, or else makes sure that another one is safe. */
@@ -71,7 +72,11 @@ export class CallPhase<T> extends Phase<T> {
     const settledAt = Math.max(
       ...sends.map((send) => send.at + this.readSend(send).timeoutMs + settleMs),
     );
-    const inquiry = await this.ask<Inquiry<T> | undefined>(inquire, key, askedAt + timeoutMs);
+    const inquiry = await this.ask<Inquiry<T> | undefined>(
+      inquire,
+      { key, isRepeat: true },
+      askedAt + timeoutMs,
+    );
     if (inquiry?.status === 'found') return inquiry;
     if (inquiry?.status === 'pending') throw this.unknown('The provider says that it is pending.');
     if (inquiry?.status !== 'not_found') {
@@ -87,7 +92,7 @@ export class CallPhase<T> extends Phase<T> {
     throw this.park('has a record that cannot be read. It lacks the key or the timeout.');
   }
 
-  private async send(key: string): Promise<T> {
+  private async send(key: string, isRepeat: boolean): Promise<T> {
     const { attempt, name } = this;
     const { timeoutMs, inquire } = this.settings;
     const send: Send = { key, timeoutMs, ...(inquire && { inquires: true }) };
@@ -101,7 +106,7 @@ export class CallPhase<T> extends Phase<T> {
     } catch (error) {
       throw attempt.progress.note({ error });
     }
-    const result = await this.ask(this.work, key, deadline);
+    const result = await this.ask(this.work, { key, isRepeat }, deadline);
     await attempt.reach(`after the call "${name}"`);
     return result;
   }
@@ -115,12 +120,12 @@ export class CallPhase<T> extends Phase<T> {
 
   private async ask<Result>(
     work: (context: CallContext) => Result | Promise<Result>,
-    key: string,
+    call: Omit<CallContext, 'signal'>,
     deadline: number,
   ): Promise<Result> {
     try {
-      return await callBefore(deadline, this.attempt.lease, key, (context) =>
-        this.inside(() => work(context)),
+      return await callBefore(deadline, this.attempt.lease, (signal) =>
+        this.inside(() => work({ ...call, signal })),
       );
     } catch (error) {
       throw this.unknown(describeError(error), error);

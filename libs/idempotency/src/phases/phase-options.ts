@@ -15,6 +15,11 @@ export interface CallContext {
   key: string;
   /** Aborts at the timeout, or when the attempt loses its lease. */
   signal: AbortSignal;
+  /**
+   * An earlier send may have taken effect. A refusal that the provider gives before it looks at the
+   * key, such as a 400, is then no verdict.
+   */
+  isRepeat: boolean;
 }
 
 /** What a provider says about a call that may have reached it. */
