@@ -32,6 +32,7 @@ describeOnServer("the sample's orders and payments", () => {
     [{ amount: '1000', currency: 'usd' }, 'amount'],
     [{ amount: 100_000_000, currency: 'usd' }, 'amount'],
     [{ amount: 1000, currency: 'dollars' }, 'currency'],
+    [{ amount: 1000, currency: 'MGA' }, 'currency mga is not supported'],
     [{ amount: 1000, currency: 'usd', status: 'paid' }, 'status'],
   ])('refuses the order %j', async (body, field) => {
     expect(await client.post('/orders', body)).toMatchObject({

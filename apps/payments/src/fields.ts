@@ -1,10 +1,21 @@
 import { applyDecorators } from '@nestjs/common';
 import { ApiProperty, ApiPropertyOptional } from '@nestjs/swagger';
 import { Transform } from 'class-transformer';
-import { IsInt, IsISO4217CurrencyCode, IsOptional, Matches, Max, Min } from 'class-validator';
+import {
+  IsInt,
+  IsISO4217CurrencyCode,
+  IsNotIn,
+  IsOptional,
+  Matches,
+  Max,
+  Min,
+} from 'class-validator';
 
 /** The most that Stripe charges at once. */
 const MAX_AMOUNT = 99_999_999;
+
+/** Stripe counts these in other units than ISO 4217 does, so an amount would be 100 times off. */
+const MISCOUNTED_CURRENCIES = ['isk', 'mga', 'ugx'];
 
 /** A positive amount in minor units. */
 export function IsAmount(): PropertyDecorator {
@@ -24,6 +35,7 @@ export function IsCurrency(): PropertyDecorator {
       typeof value === 'string' ? value.toLowerCase() : value,
     ),
     IsISO4217CurrencyCode(),
+    IsNotIn(MISCOUNTED_CURRENCIES, { message: 'currency $value is not supported' }),
   );
 }
 

@@ -1,6 +1,6 @@
 import { HttpStatus, Injectable } from '@nestjs/common';
-import { Phases, Resumable } from 'payonce';
-import { CardGateway, type ChargeVerdict, isSavedFailure } from '../providers/card-gateway';
+import { type CallContext, Phases, Resumable } from 'payonce';
+import { CardGateway, type ChargeVerdict } from '../providers/card-gateway';
 import { notFound, Refusal } from '../refusal';
 import { Settings } from '../settings';
 import { CreatePaymentDto } from './create-payment.dto';
@@ -26,7 +26,7 @@ export class PaymentsService {
     if (!isNew) return payment;
 
     const verdict = await this.phases
-      .call('charge', ({ key }) => this.charge(payment, dto.card, key), {
+      .call('charge', (call) => this.charge(payment, dto.card, call), {
         timeoutMs: this.settings.callTimeoutMs,
       })
       .catch(async (error: unknown) => {
@@ -45,11 +45,12 @@ export class PaymentsService {
     return (await this.store.find({ id, accountId })) ?? notFound('payment');
   }
 
-  private async charge(payment: Payment, card: string, key: string): Promise<ChargeVerdict> {
+  private async charge(payment: Payment, card: string, call: CallContext): Promise<ChargeVerdict> {
     try {
-      return await this.gateway.charge(payment, card, key);
+      return await this.gateway.charge(payment, card, call);
     } catch (error) {
-      const verdict = isSavedFailure(error) && (await this.store.verdictOn(payment));
+      // A repeat may never get a verdict, as when Stripe replays a saved 500. A webhook brings it.
+      const verdict = call.isRepeat && (await this.store.verdictOn(payment));
       if (verdict) return verdict;
       throw error;
     }

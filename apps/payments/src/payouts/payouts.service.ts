@@ -1,6 +1,6 @@
 import { HttpStatus, Injectable } from '@nestjs/common';
 import { type Inquiry, Phases, Resumable } from 'payonce';
-import { Bank, type Transfer } from '../providers/bank';
+import { Bank, type TransferVerdict } from '../providers/bank';
 import { notFound, Refusal } from '../refusal';
 import { Settings } from '../settings';
 import { CreatePayoutDto } from './create-payout.dto';
@@ -22,14 +22,14 @@ export class PayoutsService {
     const payout = await this.phases.transaction('payout_created', () =>
       this.store.open(accountId, dto),
     );
-    const transfer = await this.phases.call('transfer', ({ signal }) => this.send(payout, signal), {
+    const verdict = await this.phases.call('transfer', ({ signal }) => this.send(payout, signal), {
       // The bank has no keys, so a resumed attempt first asks what became of the transfer.
       inquire: ({ signal }) => this.inquire(payout, signal),
       timeoutMs: this.settings.callTimeoutMs,
       settleMs: this.settings.bankSettleMs,
     });
     const settled = await this.phases.transaction('payout_settled', () =>
-      this.store.settle(payout, transfer),
+      this.store.settle(payout, verdict),
     );
     if (settled.status === 'paid') return settled;
     const message = `The bank has ${settled.status} the transfer. The money is back in the wallet.`;
@@ -44,14 +44,14 @@ export class PayoutsService {
     return this.store.latest(accountId);
   }
 
-  private async send(payout: Payout, signal: AbortSignal): Promise<Transfer> {
-    const transfer = await this.bank.send(payout, signal);
+  private async send(payout: Payout, signal: AbortSignal): Promise<TransferVerdict> {
+    const verdict = await this.bank.send(payout, signal);
     // That is no verdict. The operation stays open, and the completer asks until there is one.
-    if (transfer.status === 'pending') throw new Error(`Transfer ${transfer.id} is pending.`);
-    return transfer;
+    if (verdict.status === 'pending') throw new Error(`${verdict.transferId} is pending.`);
+    return verdict;
   }
 
-  private async inquire(payout: Payout, signal: AbortSignal): Promise<Inquiry<Transfer>> {
+  private async inquire(payout: Payout, signal: AbortSignal): Promise<Inquiry<TransferVerdict>> {
     const result = await this.bank.find(payout, signal);
     if (!result) return { status: 'not_found' };
     return result.status === 'pending' ? { status: 'pending' } : { status: 'found', result };

@@ -2,7 +2,7 @@ import { HttpStatus, Injectable } from '@nestjs/common';
 import { InjectRepository } from '@nestjs/typeorm';
 import { randomUUID } from 'node:crypto';
 import { type FindOptionsWhere, Repository } from 'typeorm';
-import type { Transfer } from '../providers/bank';
+import type { TransferVerdict } from '../providers/bank';
 import { Refusal } from '../refusal';
 import { WalletsStore } from '../wallets/wallets.store';
 import type { CreatePayoutDto } from './create-payout.dto';
@@ -56,7 +56,7 @@ export class PayoutsStore {
   }
 
   /** Records the bank's word, from any source. Money that comes back returns to the wallet. */
-  async settle({ id }: Payout, { id: transferId, status }: Transfer): Promise<Payout> {
+  async settle({ id }: Payout, { status, transferId }: TransferVerdict): Promise<Payout> {
     const lock = { mode: 'pessimistic_write' } as const;
     const payout = await this.payouts.findOneOrFail({ where: { id }, lock });
     if (!NEXT[payout.status].includes(status)) return payout;

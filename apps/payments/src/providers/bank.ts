@@ -9,12 +9,18 @@ export interface Transfer {
   status: Payout['status'];
 }
 
+/** The bank's word on a payout. A request that it refused has no transfer. */
+export type TransferVerdict = Pick<Payout, 'status' | 'transferId'>;
+
+/** Only these prove that no money moved, as for a destination that does not exist. */
+const REFUSALS = [400, 422];
+
 /** A rail without idempotency keys: every `send` that arrives moves money. */
 @Injectable()
 export class Bank {
   constructor(private readonly settings: Settings) {}
 
-  send(payout: Payout, signal: AbortSignal): Promise<Transfer> {
+  async send(payout: Payout, signal: AbortSignal): Promise<TransferVerdict> {
     const { id: reference, amount, currency, destination, note } = payout;
     const body = JSON.stringify({
       reference,
@@ -23,24 +29,39 @@ export class Bank {
       destination,
       note: note ?? undefined,
     });
-    return this.request(this.settings.providers.bankUrl, { method: 'POST', body, signal });
+    const reply = await this.request('', { method: 'POST', body, signal });
+    if (REFUSALS.includes(reply.status)) return { status: 'rejected', transferId: null };
+    return transferVerdict(contentOf<Transfer>(reply));
   }
 
-  /** The payout's transfer, if it has reached the bank. */
-  async find(payout: Payout, signal: AbortSignal): Promise<Transfer | undefined> {
-    const url = new URL(`?reference=${payout.id}`, this.settings.providers.bankUrl);
-    const { data } = await this.request<{ data: Transfer[] }>(url, { signal });
-    return data.at(0);
+  /** What became of the payout's transfer, if it has reached the bank. */
+  async find(payout: Payout, signal: AbortSignal): Promise<TransferVerdict | undefined> {
+    const reply = await this.request(`?reference=${payout.id}`, { signal });
+    return contentOf<{ data: Transfer[] }>(reply).data.map(transferVerdict).at(0);
   }
 
-  private async request<T>(url: URL, init: RequestInit): Promise<T> {
+  private async request(query: string, init: RequestInit): Promise<Reply> {
+    const { bankUrl, bankSecretKey } = this.settings.providers;
     const headers = {
-      Authorization: `Bearer ${this.settings.providers.bankSecretKey}`,
+      Authorization: `Bearer ${bankSecretKey}`,
       'Content-Type': 'application/json',
     };
-    const response = await fetch(url, { ...init, headers });
-    const text = await response.text();
-    if (!response.ok) throw new Error(`The bank answered ${response.status}.`);
-    return JSON.parse(text) as T;
+    const response = await fetch(new URL(query, bankUrl), { ...init, headers });
+    return { status: response.status, text: await response.text() };
   }
+}
+
+/** Reads a transfer, from a response or a webhook. */
+export function transferVerdict({ id: transferId, status }: Transfer): TransferVerdict {
+  return { status, transferId };
+}
+
+interface Reply {
+  status: number;
+  text: string;
+}
+
+function contentOf<T>({ status, text }: Reply): T {
+  if (status >= 300) throw new Error(`The bank answered ${status}.`);
+  return JSON.parse(text) as T;
 }

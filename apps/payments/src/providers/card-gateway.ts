@@ -1,4 +1,5 @@
 import { Injectable } from '@nestjs/common';
+import type { CallContext } from 'payonce';
 import Stripe from 'stripe';
 import type { Payment } from '../payments/payment.entity';
 import type { Refund } from '../refunds/refund.entity';
@@ -32,7 +33,7 @@ export class CardGateway {
     });
   }
 
-  async charge(payment: Payment, card: string, idempotencyKey: string): Promise<ChargeVerdict> {
+  async charge(payment: Payment, card: string, call: CallContext): Promise<ChargeVerdict> {
     const params: Stripe.PaymentIntentCreateParams = {
       amount: payment.amount,
       currency: payment.currency,
@@ -43,24 +44,25 @@ export class CardGateway {
       metadata: { reference: payment.id, orderId: payment.orderId },
     };
     try {
-      return chargeVerdict(await this.stripe.paymentIntents.create(params, { idempotencyKey }));
+      const intent = await this.stripe.paymentIntents.create(params, { idempotencyKey: call.key });
+      return chargeVerdict(intent);
     } catch (error) {
-      if (!isRefusal(error)) throw error;
+      if (!isRefusal(error, call)) throw error;
       const gatewayId = (error.payment_intent as Stripe.PaymentIntent | undefined)?.id ?? null;
       return { status: 'declined', gatewayId, declineCode: declineCodeOf(error) };
     }
   }
 
-  async refund(refund: Refund, payment: Payment, idempotencyKey: string): Promise<RefundVerdict> {
+  async refund(refund: Refund, payment: Payment, call: CallContext): Promise<RefundVerdict> {
     const params: Stripe.RefundCreateParams = {
       payment_intent: payment.gatewayId!,
       amount: refund.amount,
       metadata: { reference: refund.id, orderId: payment.orderId, note: refund.note },
     };
     try {
-      return refundVerdict(await this.stripe.refunds.create(params, { idempotencyKey }));
+      return refundVerdict(await this.stripe.refunds.create(params, { idempotencyKey: call.key }));
     } catch (error) {
-      if (!isRefusal(error)) throw error;
+      if (!isRefusal(error, call)) throw error;
       return { status: 'failed', gatewayId: null };
     }
   }
@@ -86,20 +88,16 @@ export function refundVerdict({ id: gatewayId, status }: Stripe.Refund): RefundV
   return { status: status === 'failed' || status === 'canceled' ? 'failed' : 'pending', gatewayId };
 }
 
-/** Stripe saves a 500 like any other response, so that only its webhook can bring the verdict. */
-export function isSavedFailure(error: unknown): boolean {
-  return (
-    error instanceof Stripe.errors.StripeAPIError &&
-    error.headers?.['idempotent-replayed'] === 'true'
-  );
-}
-
 /** Only these prove that no money moved. A 409, a 429, a 5xx or a key mismatch proves nothing. */
-function isRefusal(error: unknown): error is InstanceType<typeof Stripe.errors.StripeError> {
-  return (
-    error instanceof Stripe.errors.StripeCardError ||
-    (error instanceof Stripe.errors.StripeInvalidRequestError && error.statusCode === 400)
-  );
+function isRefusal(
+  error: unknown,
+  { isRepeat }: CallContext,
+): error is InstanceType<typeof Stripe.errors.StripeError> {
+  if (error instanceof Stripe.errors.StripeCardError) return true;
+  if (!(error instanceof Stripe.errors.StripeInvalidRequestError)) return false;
+  // Stripe checks parameters before keys, so a fresh 400 says nothing about an earlier send.
+  const isAboutFirstSend = !isRepeat || error.headers?.['idempotent-replayed'] === 'true';
+  return error.statusCode === 400 && isAboutFirstSend;
 }
 
 function declineCodeOf(error: { decline_code?: string; code?: string }): string {

@@ -1,7 +1,7 @@
 import { HttpStatus, Injectable } from '@nestjs/common';
-import { Phases, Resumable } from 'payonce';
+import { type CallContext, Phases, Resumable } from 'payonce';
 import type { Payment } from '../payments/payment.entity';
-import { CardGateway, isSavedFailure, type RefundVerdict } from '../providers/card-gateway';
+import { CardGateway, type RefundVerdict } from '../providers/card-gateway';
 import { notFound, Refusal } from '../refusal';
 import { Settings } from '../settings';
 import { CreateRefundDto } from './create-refund.dto';
@@ -23,7 +23,7 @@ export class RefundsService {
     const { refund, payment } = await this.phases.transaction('refund_created', () =>
       this.store.open(accountId, dto),
     );
-    const verdict = await this.phases.call('refund', ({ key }) => this.send(refund, payment, key), {
+    const verdict = await this.phases.call('refund', (call) => this.send(refund, payment, call), {
       timeoutMs: this.settings.callTimeoutMs,
     });
     const settled = await this.phases.transaction('refund_settled', () =>
@@ -38,11 +38,12 @@ export class RefundsService {
     return (await this.store.find({ id, accountId })) ?? notFound('refund');
   }
 
-  private async send(refund: Refund, payment: Payment, key: string): Promise<RefundVerdict> {
+  private async send(refund: Refund, payment: Payment, call: CallContext): Promise<RefundVerdict> {
     try {
-      return await this.gateway.refund(refund, payment, key);
+      return await this.gateway.refund(refund, payment, call);
     } catch (error) {
-      const verdict = isSavedFailure(error) && (await this.store.verdictOn(refund));
+      // A repeat may never get a verdict, as when Stripe replays a saved 500. A webhook brings it.
+      const verdict = call.isRepeat && (await this.store.verdictOn(refund));
       if (verdict) return verdict;
       throw error;
     }

@@ -4,13 +4,17 @@ import { Inbox } from 'payonce';
 import type Stripe from 'stripe';
 import { PaymentsStore } from '../payments/payments.store';
 import { PayoutsStore } from '../payouts/payouts.store';
-import type { Transfer } from '../providers/bank';
+import { type Transfer, transferVerdict } from '../providers/bank';
 import { chargeVerdict, refundVerdict } from '../providers/card-gateway';
 import { RefundsStore } from '../refunds/refunds.store';
 
 /** An event of the gateway's, or of the bank's, which uses the same envelope. */
-export type ProviderEvent =
-  Stripe.Event | { id: string; type: 'bank_transfer.updated'; data: { object: Transfer } };
+export type ProviderEvent = Stripe.Event | (Envelope<Transfer> & { type: 'bank_transfer.updated' });
+
+interface Envelope<News> {
+  id: string;
+  data: { object: News };
+}
 
 interface Store<Subject, Verdict> {
   find(where: { id: string }): Promise<Subject | null>;
@@ -30,49 +34,35 @@ export class WebhooksService {
   async receive(event: ProviderEvent): Promise<void> {
     switch (event.type) {
       case 'payment_intent.succeeded':
-      case 'payment_intent.payment_failed': {
-        const intent = event.data.object;
-        return this.apply(
-          event.id,
-          intent,
-          intent.metadata.reference,
-          this.payments,
-          chargeVerdict,
-        );
-      }
+      case 'payment_intent.payment_failed':
+        return this.apply(event, referenceOf(event), this.payments, chargeVerdict);
       case 'refund.created':
       case 'refund.updated':
-      case 'refund.failed': {
-        const refund = event.data.object;
-        return this.apply(
-          event.id,
-          refund,
-          refund.metadata?.reference,
-          this.refunds,
-          refundVerdict,
-        );
-      }
-      case 'bank_transfer.updated': {
-        const transfer = event.data.object;
-        return this.apply(event.id, transfer, transfer.reference, this.payouts, () => transfer);
-      }
+      case 'refund.failed':
+        return this.apply(event, referenceOf(event), this.refunds, refundVerdict);
+      case 'bank_transfer.updated':
+        return this.apply(event, event.data.object.reference, this.payouts, transferVerdict);
     }
   }
 
   private async apply<News extends { id: string; status: string | null }, Subject, Verdict>(
-    eventId: string,
-    news: News,
+    event: Envelope<News>,
     reference: string | undefined,
     store: Store<Subject, Verdict>,
     verdictOf: (news: News) => Verdict,
   ): Promise<void> {
     // Other systems may share the provider's account. Their events are accepted and ignored.
     if (!reference || !isUUID(reference)) return;
+    const news = event.data.object;
     // One change can come under two event ids, so the change itself is an id as well.
-    const id = [eventId, `${news.id}:${news.status}`];
+    const id = [event.id, `${news.id}:${news.status}`];
     await this.inbox.once({ consumer: 'webhooks', id }, async () => {
       const subject = await store.find({ id: reference });
       if (subject) await store.settle(subject, verdictOf(news));
     });
   }
+}
+
+function referenceOf(event: Envelope<Stripe.PaymentIntent | Stripe.Refund>): string | undefined {
+  return event.data.object.metadata?.reference;
 }
