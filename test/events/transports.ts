@@ -29,5 +29,5 @@ export function consumerOf(channel: Channel): RmqOptions | KafkaOptions {
     'url' in channel
       ? { noAck: false, prefetchCount: 1 }
       : { consumer, subscribe: { fromBeginning: true } };
-  return { transport, options: { ...options, ...own } } as RmqOptions | KafkaOptions;
+  return { transport, options: { ...options, ...own } };
 }

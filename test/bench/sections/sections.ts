@@ -3,9 +3,11 @@ import { COMPLETER } from './completer';
 import { DISTANCE } from './distance';
 import { FULL_TABLE } from './full-table';
 import { HEAD_TO_HEAD, HOT_KEY, LATENCY } from './head-to-head';
+import { INBOX } from './inbox';
 import { KEY_COST } from './key-cost';
 import { MANY_PHASES } from './many-phases';
 import { MILLION } from './million';
+import { BLOCKED_KEY, OUTBOX_BACKLOG, OUTBOX_DRAIN, OUTBOX_LATENCY } from './outbox';
 import { RECONCILIATION } from './reconciliation';
 import type { Section } from './section';
 import { BY_SIZE } from './sizes';
@@ -21,6 +23,11 @@ export const SECTIONS: Section[] = [
   FULL_TABLE,
   UNDECORATED,
   MILLION,
+  OUTBOX_DRAIN,
+  OUTBOX_LATENCY,
+  OUTBOX_BACKLOG,
+  BLOCKED_KEY,
+  INBOX,
   KEY_COST,
   ...BY_SIZE,
   HOT_KEY,
