@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { format } from 'prettier';
+import { interruption } from '../support/interruption';
 import { ROOT } from '../support/server-process';
 import { whatIsMissing } from './harness/programs';
 import { progress } from './harness/progress';
@@ -11,7 +12,11 @@ import type { Section } from './sections/section';
 import { SECTIONS } from './sections/sections';
 
 async function measure(options: BenchOptions): Promise<void> {
-  await using rig = await Rig.start(options, interruption());
+  const interrupted = interruption(() => {
+    progress('Stopping after this step');
+    process.exitCode = 1;
+  });
+  await using rig = await Rig.start(options, interrupted);
   const machine = await rig.describe();
   console.log(`${machine}\n`);
 
@@ -30,19 +35,6 @@ async function measure(options: BenchOptions): Promise<void> {
     }
   }
   progress(failed.length > 0 ? `Failed: ${failed.join(',')}` : 'Done');
-}
-
-/** Turns an interruption into an orderly end. PostgreSQL runs detached, and would outlive another. */
-function interruption(): AbortSignal {
-  const interrupted = new AbortController();
-  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) {
-    process.on(signal, () => {
-      progress('Stopping after this step');
-      process.exitCode = 1;
-      interrupted.abort();
-    });
-  }
-  return interrupted.signal;
 }
 
 /** Measures a section, and prints its tables once all its checks have passed. */

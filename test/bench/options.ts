@@ -55,7 +55,8 @@ export function parseOptions(words: string[], sections: string[]): BenchOptions 
     .opts<BenchOptions>();
 }
 
-function someOf(flags: string, description: string, known: string[]): Option {
+/** An option that takes some of the known names, separated by commas. Default: all. */
+export function someOf(flags: string, description: string, known: string[]): Option {
   return new Option(flags, description).default(known, known.join(',')).argParser((text) => {
     const names = text.split(',');
     if (names.every((name) => known.includes(name))) return [...new Set(names)];

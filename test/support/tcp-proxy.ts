@@ -24,7 +24,7 @@ export class TcpProxy {
   private hanging?: PromiseWithResolvers<void>;
   private trap?: Trap;
 
-  private constructor(private readonly target: URL) {}
+  private constructor(private target: URL) {}
 
   /** Listens on a free port, and forwards to the server in this `postgres://` URL. */
   static async start(databaseUrl: string): Promise<TcpProxy> {
@@ -47,6 +47,11 @@ export class TcpProxy {
    */
   dropAtCommit(when: Trap['when'], marker = ''): Promise<void> {
     return new Promise((sprung) => (this.trap = { when, marker, marked: new WeakSet(), sprung }));
+  }
+
+  /** Sends new connections to another server, as after a failover. */
+  redirect(databaseUrl: string): void {
+    this.target = new URL(databaseUrl);
   }
 
   /** Drops every open connection. New ones work. */

@@ -1,0 +1,44 @@
+import { Command, InvalidArgumentError, Option } from 'commander';
+import { randomInt } from 'node:crypto';
+import { someOf } from '../bench/options';
+import { OUTAGES } from './faults/outages';
+import { PROVIDER_FAULTS } from './faults/provider-faults';
+import { type SabotageName, SABOTAGES } from './sabotages';
+
+/** The command line, checked, with the defaults filled in. */
+export interface ChaosOptions {
+  seconds: number;
+  operations: number;
+  outages: number;
+  seed: number;
+  only: string[];
+  checkEvery?: number;
+  sabotage?: SabotageName;
+}
+
+/** Reads the command line. On a mistake it says what is wrong and ends the process. */
+export function parseOptions(words: string[]): ChaosOptions {
+  const faults = [...Object.keys(OUTAGES), ...Object.keys(PROVIDER_FAULTS)];
+  return new Command('npm run chaos --')
+    .description('Moves money under faults and then counts it. Ends with 1 on any breach.')
+    .option('--seconds <number>', 'inject faults for at least this long', wholeNumber, 60)
+    .option('--operations <number>', 'and until so many are answered', wholeNumber, 1)
+    .option('--outages <number>', 'and until so many have struck', wholeNumber, 0)
+    .option('--seed <number>', 'decides the faults and the clients', wholeNumber, randomInt(1e6))
+    .addOption(someOf('--only <names>', 'the faults to inject', faults))
+    .option(
+      '--check-every <seconds>',
+      'settle and check on the way, and end at a breach',
+      wholeNumber,
+    )
+    .addOption(
+      new Option('--sabotage <name>', 'take a defence away').choices(Object.keys(SABOTAGES)),
+    )
+    .parse(words, { from: 'user' })
+    .opts<ChaosOptions>();
+}
+
+function wholeNumber(text: string): number {
+  if (/^\d{1,9}$/.test(text)) return Number(text);
+  throw new InvalidArgumentError('It must be a whole number of at most nine digits.');
+}

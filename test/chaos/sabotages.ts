@@ -1,0 +1,76 @@
+import { randomUUID } from 'node:crypto';
+import { Inbox, Phases } from 'payonce';
+import { Journal } from '../../libs/idempotency/src/operations/journal';
+
+/** A defence that is taken away on purpose, to show that the checks notice. */
+interface Sabotage {
+  /** Runs in the database, once it has its tables. */
+  sql?: string;
+  /** Runs in each instance, before it starts. */
+  patch?: () => void;
+}
+
+/** A sabotage's name on the command line. */
+export type SabotageName =
+  | 'no-fencing'
+  | 'random-provider-key'
+  | 'record-outside-transaction'
+  | 'marker-outside-transaction';
+
+/** Every sabotage. */
+export const SABOTAGES: Record<SabotageName, Sabotage> = {
+  // A takeover keeps the owner token, so nothing tells the old attempt from the new one.
+  'no-fencing': {
+    sql: `
+      CREATE FUNCTION keep_owner() RETURNS trigger LANGUAGE plpgsql AS $$
+      BEGIN
+        NEW.owner := OLD.owner;
+        RETURN NEW;
+      END $$;
+      CREATE TRIGGER keep_owner BEFORE UPDATE OF owner ON idempotency_keys
+      FOR EACH ROW EXECUTE FUNCTION keep_owner()`,
+  },
+
+  'random-provider-key': {
+    patch: () =>
+      replace(Phases.prototype, 'call', (call) => {
+        return function (this: Phases, name, work, options) {
+          return call.call(this, name, (given) => work({ ...given, key: randomUUID() }), options);
+        } as Phases['call'];
+      }),
+  },
+
+  'record-outside-transaction': {
+    patch: () =>
+      replace(Journal.prototype, 'commitWith', () => {
+        return async function (this: Journal, unit, record) {
+          await unit.commit();
+          await this.flush(record);
+        };
+      }),
+  },
+
+  // The marker commits first. The work then has a transaction of its own, under an id of no use.
+  'marker-outside-transaction': {
+    patch: () =>
+      replace(Inbox.prototype, 'once', (once) => {
+        return async function (this: Inbox, event, work) {
+          const marked = await once.call(this, event, () => undefined);
+          return marked.duplicate ? marked : once.call(this, { ...event, id: randomUUID() }, work);
+        } as Inbox['once'];
+      }),
+  },
+};
+
+function replace<Target extends object, Name extends keyof Target & string>(
+  prototype: Target,
+  name: Name,
+  replacement: (original: Target[Name]) => Target[Name],
+): void {
+  if (typeof prototype[name] !== 'function') {
+    throw new Error(
+      `The sabotage no longer applies: ${prototype.constructor.name}.${name} is gone.`,
+    );
+  }
+  prototype[name] = replacement(prototype[name]);
+}
