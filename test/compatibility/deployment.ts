@@ -3,6 +3,7 @@ import { Client } from 'pg';
 import { Provider } from '../phases/provider';
 import type { AppSetup, TestApp } from '../support/app';
 import { createDatabase, type TestDatabase } from '../support/database';
+import { until } from '../support/until';
 import { EFFECTS_TABLE, startShop, World } from './shop';
 
 /** How a deployment differs from the default one. */
@@ -60,6 +61,11 @@ export class Deployment {
   /** Runs a statement on the primary, as its owner. */
   async sql<Row>(text: string, values?: unknown[]): Promise<Row[]> {
     return (await this.observer.query(text, values)).rows as Row[];
+  }
+
+  /** Resolves when the outbox is empty. */
+  async delivered(): Promise<void> {
+    await until(async () => (await this.sql('SELECT FROM idempotency_outbox')).length === 0);
   }
 
   /** What has committed for a key, in order. */

@@ -1,6 +1,5 @@
 import { Idempotency, Inbox, Outbox, Phases } from 'payonce';
 import { failureOf } from '../phases/rig';
-import { until } from '../support/until';
 import type { Deployment } from './deployment';
 import { fail } from './promises';
 
@@ -74,18 +73,21 @@ export function itNestsWith(shop: Deployment, { transaction, write }: Transactio
       expect(work).not.toHaveBeenCalled();
     });
 
-    it('is joined by the inbox and the outbox', async () => {
-      const receive = (): Promise<unknown> =>
-        once(async () => {
-          await write('event');
-          await shop.get(Outbox).add({ topic: 'paid', key: shop.key, payload: 'receipt' });
-        });
-      await expect(transaction(() => receive().then(fail))).rejects.toThrow('Undone');
-      await transaction(receive);
-      await transaction(receive);
+    it('is refused around the inbox', async () => {
+      const { reason } = await failureOf(transaction(() => once(work)));
+      expect(reason).toContain('Inbox.once was called inside a transaction');
+      expect(work).not.toHaveBeenCalled();
+    });
 
-      await until(async () => (await shop.sql('SELECT FROM idempotency_outbox')).length === 0);
-      expect(await shop.effects()).toEqual(['event', 'receipt']);
+    it('is joined by the outbox', async () => {
+      const pay = async (): Promise<void> => {
+        await write('paid');
+        await shop.get(Outbox).add({ topic: 'paid', key: shop.key, payload: 'receipt' });
+      };
+      await expect(transaction(() => pay().then(fail))).rejects.toThrow('Undone');
+      await transaction(pay);
+      await shop.delivered();
+      expect(await shop.effects()).toEqual(['paid', 'receipt']);
     });
   });
 }

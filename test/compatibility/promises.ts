@@ -26,8 +26,6 @@ export function itKeepsThePromises(shop: Deployment, retried = [409]): void {
   const { world } = shop;
   const pass = (column: string): Promise<unknown> =>
     shop.sql(`UPDATE idempotency_keys SET ${column} = now() WHERE key = $1`, [shop.key]);
-  const delivered = (): Promise<unknown> =>
-    until(async () => (await shop.sql('SELECT FROM idempotency_outbox')).length === 0);
 
   it.each(ROUTES)(
     '%s runs once for each of many keys, sent four times at once',
@@ -40,7 +38,7 @@ export function itKeepsThePromises(shop: Deployment, retried = [409]): void {
       const all = await Promise.all(
         keys.map((key) => Promise.all([0, 1, 2, 3].map((n) => send(n, key)))),
       );
-      await delivered();
+      await shop.delivered();
 
       for (const [index, key] of keys.entries()) {
         const answers = all[index].filter(([status]) => !retried.includes(status));
@@ -70,7 +68,7 @@ export function itKeepsThePromises(shop: Deployment, retried = [409]): void {
     expect(await shop.effects()).not.toContain(write);
 
     expect((await shop.post(1, path)).status).toBe(201);
-    await delivered();
+    await shop.delivered();
     expect(await shop.effects()).toEqual(done);
     expect(world.provider.requests).toHaveLength(path === '/phases' ? 1 : 0);
   });
@@ -86,7 +84,7 @@ export function itKeepsThePromises(shop: Deployment, retried = [409]): void {
       statuses.push((await shop.post(1, path)).status);
     });
     const overtaken = await shop.post(0, path);
-    await delivered();
+    await shop.delivered();
 
     expect(statuses).toEqual([409, 201]);
     expect([409, 503]).toContain(overtaken.status);
@@ -129,7 +127,7 @@ export function itKeepsThePromises(shop: Deployment, retried = [409]): void {
     expect((await shop.post(1, '/phases')).status).toBe(503);
     await pass('resume_at');
     expect(await shop.get(Completer).runOnce()).toBe(1);
-    await delivered();
+    await shop.delivered();
 
     expect(await (await shop.post(1, '/phases')).json()).toMatchObject({ what: 'settled' });
     expect(await shop.effects()).toEqual(PAID);
@@ -180,7 +178,7 @@ export function itKeepsThePromises(shop: Deployment, retried = [409]): void {
 
     world.after.clear();
     await deadLetters.retry(letter.id);
-    await delivered();
+    await shop.delivered();
     expect(await shop.effects()).toEqual(['first', 'second']);
   });
 }
