@@ -1,4 +1,5 @@
 import type { INestApplication, ModuleMetadata, NestApplicationOptions } from '@nestjs/common';
+import type { AbstractHttpAdapter } from '@nestjs/core';
 import { ExpressAdapter } from '@nestjs/platform-express';
 import { FastifyAdapter } from '@nestjs/platform-fastify';
 import { Test } from '@nestjs/testing';
@@ -15,6 +16,8 @@ export const PLATFORMS = ['express', 'fastify'] as const;
 export interface AppSetup extends ModuleMetadata {
   database: Pick<TestDatabase, 'options'>;
   platform?: (typeof PLATFORMS)[number];
+  /** In place of the platform's usual one. */
+  adapter?: AbstractHttpAdapter;
   /** The scope is the `X-Account` header, or `account`. */
   idempotency?: Partial<IdempotencyOptions>;
   typeorm?: Partial<TestDatabase['options']>;
@@ -38,7 +41,11 @@ type PostInit = Omit<RequestInit, 'headers'> & { headers?: Record<string, string
 
 /** Starts an application with TypeORM and `IdempotencyModule`. */
 export async function startApp(setup: AppSetup): Promise<TestApp> {
-  const { database, platform, idempotency, typeorm, nest: options, configure, ...parts } = setup;
+  const { database, platform, idempotency, typeorm, nest: options, configure, ...rest } = setup;
+  const {
+    adapter = platform === 'fastify' ? new FastifyAdapter() : new ExpressAdapter(),
+    ...parts
+  } = rest;
   const module = await Test.createTestingModule({
     ...parts,
     imports: [
@@ -51,7 +58,6 @@ export async function startApp(setup: AppSetup): Promise<TestApp> {
     ],
   }).compile();
 
-  const adapter = platform === 'fastify' ? new FastifyAdapter() : new ExpressAdapter();
   const logger = process.env.TEST_LOGS ? undefined : (false as const);
   const nest = module.createNestApplication(adapter, { logger, ...options });
   await configure?.(nest);

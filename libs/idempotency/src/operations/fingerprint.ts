@@ -9,7 +9,8 @@ const MAX_DEPTH = 200;
  * do not count. This is a stored format.
  */
 export function fingerprintOf(data: unknown): Buffer {
-  return hash('sha256', canonical(data, 0), 'buffer');
+  // Callers put what was asked in a list, which is no level of the request's own.
+  return hash('sha256', canonical(data, -1), 'buffer');
 }
 
 // JSON with sorted fields, and tokens that JSON lacks for bytes and big integers.

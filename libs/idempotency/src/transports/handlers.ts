@@ -5,7 +5,7 @@ import type { IdempotentOptions } from '../options';
 import type { HandlerSettings, Settings } from '../settings';
 import { rootTypeOf } from './graphql/resolver';
 import { describeRoute } from './http/openapi';
-import { routeOf } from './http/route';
+import { type Route, routeOf } from './http/route';
 import { type Listener, listenerOf } from './messages/pattern';
 
 /** The metadata key of a decorator's options. */
@@ -24,8 +24,7 @@ export interface Handler {
   /** Such as `PaymentsController.create`. */
   name: string;
   settings: HandlerSettings;
-  /** It sends its own response, through `@Res()`. */
-  sendsItself: boolean;
+  route?: Route;
   /** It is a GraphQL resolver. */
   resolves: boolean;
   listener?: Listener;
@@ -114,12 +113,11 @@ export class Handlers implements OnModuleInit {
       }
 
       const settings = this.settings.forHandler(place, classOptions ?? {}, methodOptions ?? {});
-      const sendsItself = route?.sendsItself ?? false;
-      handlers.set(method, { name, settings, sendsItself, resolves: !!rootType, listener });
+      handlers.set(method, { name, settings, route, resolves: !!rootType, listener });
 
       if (!methodOptions) Reflect.defineMetadata(FOR_CLASS, true, method);
       Reflect.defineMetadata(INTERCEPTORS, [...this.others(method), this.interceptor], method);
-      if (route) describeRoute(method, route, settings, this.settings.minKeyLength);
+      if (route) describeRoute(type, method, route, settings, this.settings.minKeyLength);
     }
     this.byClass.set(type, handlers);
     return handlers;

@@ -23,13 +23,10 @@ export interface FastifyReply {
 /** Fastify's reply. It is held in an `onSend` hook, because Fastify resends what `end` delays. */
 export class FastifyResponder extends Responder {
   private onSend?: (payload: unknown, done: Done) => void;
+  /** A handler or a middleware may write to Node's response, behind Fastify's back. */
   private bypass?: NodeResponder;
 
-  /** @param mayBypass The handler has the reply, and may write to Node's response behind it. */
-  constructor(
-    private readonly reply: FastifyReply,
-    private readonly mayBypass: boolean,
-  ) {
+  constructor(private readonly reply: FastifyReply) {
     super(reply.raw);
     reply[RESPONDER] = this;
   }
@@ -72,7 +69,6 @@ export class FastifyResponder extends Responder {
     };
     this.setHead(status, headers);
     this.reply.send();
-    this.mute();
   }
 
   mute(): void {
@@ -84,10 +80,8 @@ export class FastifyResponder extends Responder {
   }
 
   hold(maxBytes: number, onResponse: OnResponse): void {
-    if (this.mayBypass) {
-      this.bypass = new NodeResponder(this.raw);
-      this.bypass.hold(maxBytes, onResponse);
-    }
+    this.bypass = new NodeResponder(this.raw);
+    this.bypass.hold(maxBytes, onResponse);
     const onFirstSend = (payload: unknown, done: Done): void => {
       this.bypass?.letGo();
       this.bypass = undefined;

@@ -4,10 +4,12 @@ import { lastValueFrom, type Subscriber } from 'rxjs';
 import { within } from '../../database/time-limit';
 import type { Answer, HttpAnswer } from '../../operations/answer';
 import type { Attempt } from '../../operations/attempt';
+import { attemptContext } from '../../operations/attempt-context';
 import type { Endings } from '../../operations/endings';
 import type { Outcome } from '../../operations/operation';
 import type { Refusals } from './refusals';
 import type { HeldResponse, OnResponse, Responder } from './responder';
+import type { Route } from './route';
 import { savedHeaders } from './saved-headers';
 
 /** How long an error response that is not the answer waits, so that a quick retry finds the key. */
@@ -35,7 +37,7 @@ export class HttpExchange {
   constructor(
     private readonly attempt: Attempt,
     private readonly responder: Responder,
-    private readonly sendsItself: boolean,
+    private readonly route: Route,
     private readonly endings: Endings,
     private readonly refusals: Refusals,
   ) {
@@ -53,14 +55,16 @@ export class HttpExchange {
     this.handled = attempt.run(handler).then((outcome) => this.onOutcome(outcome, pipeline));
 
     // An outer interceptor has stopped waiting, as a timeout does.
-    pipeline.add(() => void (this.outcome ?? this.answeredFor()));
+    pipeline.add(() => void (this.outcome ?? this.endWhenHandled()));
   }
 
   private onOutcome(outcome: Outcome, pipeline: Subscriber<unknown>): void {
     const { raw } = this.responder;
     this.outcome = outcome;
-    if (!this.decided)
-      this.headAtReturn = { status: raw.statusCode, headers: this.responder.headers() };
+    if (!this.decided) {
+      const headers = this.route.setsHead ? this.responder.headers() : this.headersAtClaim;
+      this.headAtReturn = { status: raw.statusCode, headers };
+    }
     if (pipeline.closed) return;
     if (raw.closed) this.onHangUp();
     else raw.once('close', () => this.onHangUp());
@@ -80,46 +84,58 @@ export class HttpExchange {
     if (!outcome) this.responder.mute();
     if (this.decided) return undefined;
 
-    if (this.isAnswer(held)) {
+    const { status } = held;
+    const isOwn = this.isOwn(status);
+    // A handler that has sent "try again" may still be at work, so its lease outlasts the response.
+    if (
+      isOwn &&
+      (outcome || status < 400 || this.endings.judge(this.attempt, { status }) !== 'release')
+    ) {
       this.decided = true;
       if (!outcome) await this.attempt.conclude({ failed: false, value: undefined });
-      const response = { status: held.status, error: outcome?.failed ? outcome.error : undefined };
+      const response = { status, error: outcome?.failed ? outcome.error : undefined };
       const refusal = await this.endings.answer(this.attempt, response, this.answerOf(held));
       return refusal && this.refusals.render(refusal, this.headersAtClaim);
     }
-    await within(SETTLE_FIRST_MS, this.answeredFor(held.status));
+    await within(SETTLE_FIRST_MS, this.endWhenHandled(isOwn));
     return undefined;
   }
 
-  /** Whether the response comes from the handler's outcome, and not from a failure around it. */
-  private isAnswer({ status }: HeldResponse): boolean {
-    const { outcome, sendsItself } = this;
-    if (status < 400 || outcome?.failed) return true;
-    if (outcome) return sendsItself || status === this.headAtReturn?.status;
-    return sendsItself && this.endings.judge(this.attempt, { status }) !== 'release';
+  /** Whether the response comes from the handler, and not from a timeout or a failure around it. */
+  private isOwn(status: number): boolean {
+    const { outcome } = this;
+    const { sendsItself } = this.route;
+    if (outcome?.failed) return true;
+    if (outcome && !sendsItself) return status < 400 || status === this.headAtReturn?.status;
+    if (attemptContext.getStore()?.attempt === this.attempt) return true;
+    // A callback can lose the handler's context, so what no timeout would send counts as well.
+    return sendsItself && status < 500 && status !== 408;
   }
 
   /** Keeps the lease until the handler has settled, and then keeps its outcome for the retry. */
-  private async answeredFor(status?: number): Promise<void> {
+  private async endWhenHandled(sentOwnError = false): Promise<void> {
     if (this.decided) return;
     this.decided = true;
-    const { attempt, endings, responder } = this;
+    const { attempt, endings, route } = this;
     if (attempt.settings.transactional) void attempt.rollBack();
     await this.handled;
 
     const outcome = this.outcome!;
+    if (sentOwnError) return endings.release(attempt);
     if (outcome.failed) return endings.keepForRetry(attempt, outcome);
-    if (!this.sendsItself) {
+    // Without the status that the handler set, a decline could come back as a success.
+    const isWhole = !route.sendsItself && (!route.setsHead || this.headAtReturn);
+    if (isWhole) {
       return endings.keepForRetry(attempt, { failed: false, value: this.keep(outcome.value) });
     }
-    const wasItsOwnError = status !== undefined && !responder.resent;
-    return wasItsOwnError ? endings.release(attempt) : endings.forget(attempt);
+    const canRunAgain = attempt.journal.isUsed && !attempt.settings.transactional;
+    return canRunAgain ? endings.complete(attempt, outcome) : endings.forget(attempt);
   }
 
   /** A handler or a stream may never finish a response that nobody reads. */
   private onHangUp(): void {
     if (this.decided) return;
-    setTimeout(() => void this.answeredFor(), this.attempt.settings.leaseMs / 3).unref();
+    setTimeout(() => void this.endWhenHandled(), this.attempt.settings.leaseMs / 3).unref();
   }
 
   private answerOf({ status, headers, body }: HeldResponse): Answer {

@@ -49,36 +49,36 @@ export class HttpTransport implements OnModuleInit {
 
   /** Replays the request's answer, or runs its handler, or refuses it. */
   handle(context: ExecutionContext, next: CallHandler, handler: Handler): Observable<unknown> {
+    const { route, settings } = handler;
     const [request, response] = context.getArgs<[HttpRequest, unknown]>();
     const responder = this.onFastify
-      ? new FastifyResponder(response as FastifyReply, handler.sendsItself)
+      ? new FastifyResponder(response as FastifyReply)
       : new NodeResponder(response as ServerResponse);
     const refusals = new Refusals(request, responder, this.events);
     if (request.headers.origin) exposeHeaders(responder);
 
     return new Observable((pipeline) => {
       const proceed = (admitted: Attempt | Replay): void => {
+        // A timeout may have answered while the claim was on its way.
+        const awaited = !pipeline.closed && !responder.raw.headersSent;
         if (admitted instanceof Attempt) {
-          if (pipeline.closed) return void this.endings.release(admitted);
-          const { sendsItself } = handler;
-          const exchange = new HttpExchange(
-            admitted,
-            responder,
-            sendsItself,
-            this.endings,
-            refusals,
-          );
-          return exchange.start(next, pipeline);
+          if (awaited) {
+            const exchange = new HttpExchange(admitted, responder, route!, this.endings, refusals);
+            return exchange.start(next, pipeline);
+          }
+          void this.endings.release(admitted);
+        } else if (awaited) {
+          if (admitted.kind !== 'http') throw new IdempotencyKeyReusedException();
+          responder.setHeader('idempotent-replayed', 'true');
+          responder.replay(admitted);
         }
         if (pipeline.closed) return;
-        if (admitted.kind !== 'http') throw new IdempotencyKeyReusedException();
-        responder.setHeader('idempotent-replayed', 'true');
-        responder.replay(admitted);
         // The response is gone, but outer interceptors still get to finish.
+        responder.mute();
         pipeline.next(undefined);
         pipeline.complete();
       };
-      this.begin(request, context, handler.settings)
+      this.begin(request, context, settings)
         .then(proceed)
         .catch((error: unknown) => pipeline.error(refusals.announce(error)));
     });

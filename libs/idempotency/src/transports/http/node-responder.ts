@@ -9,6 +9,9 @@ type Sending = Record<'write' | 'end' | 'writeHead' | 'flushHeaders', Method>;
 /** What Express builds on `end`. Each sets headers first, which throws once they are sent. */
 const EXPRESS_SENDS = ['send', 'json', 'jsonp', 'redirect', 'render', 'sendStatus', 'sendFile'];
 
+/** What throws once the headers are sent. */
+const HEAD_SETTERS = ['setHeader', 'appendHeader', 'removeHeader', 'writeHead'];
+
 /** Express's response, or Node's own. It collects what is written, in front of any compression. */
 export class NodeResponder extends Responder {
   private state: 'passing' | 'collecting' | 'holding' = 'passing';
@@ -37,7 +40,6 @@ export class NodeResponder extends Responder {
   replay({ status, headers, body }: HttpAnswer): void {
     this.setHead(status, headers);
     this.raw.end(body);
-    this.mute();
   }
 
   mute(): void {
@@ -48,7 +50,9 @@ export class NodeResponder extends Responder {
     const ignoreSend = (): ServerResponse => ((this.resent = true), raw);
     for (const name of EXPRESS_SENDS) response[name] = ignoreSend;
     response.end = response.write = ignoreSend;
-    if (raw.headersSent) response.setHeader = response.writeHead = () => raw;
+    if (!raw.headersSent) return;
+    const ignore = (): ServerResponse => raw;
+    for (const name of HEAD_SETTERS) response[name] = ignore;
   }
 
   hold(maxBytes: number, onResponse: OnResponse): void {

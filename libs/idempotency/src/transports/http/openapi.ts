@@ -3,6 +3,7 @@ import type { Route } from './route';
 
 // The metadata keys of @nestjs/swagger. Writing them needs no import, so it stays optional.
 const PARAMETERS = 'swagger/apiParameters';
+const CLASS_HEADERS = 'swagger/apiHeaders';
 const RESPONSES = 'swagger/apiResponse';
 
 const RETRY_AFTER = {
@@ -27,13 +28,16 @@ const REFUSALS = {
 
 /** Documents a route's key header and refusals. What the application says itself is kept. */
 export function describeRoute(
+  controller: object,
   handler: object,
   route: Route,
   { header, required, key }: HandlerSettings,
   minLength: number,
 ): void {
-  const parameters = (Reflect.getMetadata(PARAMETERS, handler) ?? []) as { name?: string }[];
-  const named = parameters.some(({ name }) => name?.toLowerCase() === header.toLowerCase());
+  const parameters = listOf(PARAMETERS, handler);
+  const named = [...parameters, ...listOf(CLASS_HEADERS, controller)].some(
+    ({ name }) => name?.toLowerCase() === header.toLowerCase(),
+  );
   if (!key && !named) {
     const parameter = {
       name: header,
@@ -50,5 +54,11 @@ export function describeRoute(
   const responses = (Reflect.getMetadata(RESPONSES, handler) as object | undefined) ?? {
     [route.status]: { description: '' },
   };
-  Reflect.defineMetadata(RESPONSES, { ...REFUSALS, ...responses }, handler);
+  const shared = (Reflect.getMetadata(RESPONSES, controller) ?? {}) as object;
+  const refusals = Object.entries(REFUSALS).filter(([status]) => !(status in shared));
+  Reflect.defineMetadata(RESPONSES, { ...Object.fromEntries(refusals), ...responses }, handler);
+}
+
+function listOf(metadataKey: string, target: object): { name?: string }[] {
+  return (Reflect.getMetadata(metadataKey, target) ?? []) as { name?: string }[];
 }

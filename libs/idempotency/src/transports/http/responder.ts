@@ -15,7 +15,7 @@ export type OnResponse = (held: HeldResponse) => Promise<Required<HeldResponse> 
 /** The response of one request, on Express or on Fastify. */
 export abstract class Responder {
   /** The application has tried to send a second response. */
-  resent = false;
+  protected resent = false;
 
   constructor(readonly raw: ServerResponse) {}
 
@@ -27,7 +27,7 @@ export abstract class Responder {
   /** Keeps the first response back until `onResponse` has resolved. */
   abstract hold(maxBytes: number, onResponse: OnResponse): void;
 
-  /** Sends a saved answer at once, and makes the application's own sends do nothing. */
+  /** Sends a saved answer at once. */
   abstract replay(answer: HttpAnswer): void;
 
   /** Makes every later send do nothing, where it would otherwise throw into the handler. */

@@ -14,6 +14,9 @@ export interface Route {
   /** The status of a success. */
   status: number;
   streamsEvents: boolean;
+  /** The handler has the response, through `@Res()`, and may set its status and headers. */
+  setsHead: boolean;
+  /** It also sends it, because it has not asked for `passthrough`. */
   sendsItself: boolean;
 }
 
@@ -25,12 +28,12 @@ export function routeOf(controller: Type, name: string): Route | undefined {
 
   const status = Reflect.getMetadata(HTTP_CODE, handler) as number | undefined;
   const parameters = (Reflect.getMetadata(ARGUMENTS, controller, name) ?? {}) as object;
+  const setsHead = Object.keys(parameters).some((parameter) => RESPONSE_OR_NEXT.test(parameter));
   return {
     method,
     status: status ?? (method === RequestMethod.POST ? 201 : 200),
     streamsEvents: Reflect.hasMetadata(SSE, handler),
-    sendsItself:
-      Object.keys(parameters).some((parameter) => RESPONSE_OR_NEXT.test(parameter)) &&
-      !Reflect.getMetadata(PASSTHROUGH, controller, name),
+    setsHead,
+    sendsItself: setsHead && !Reflect.getMetadata(PASSTHROUGH, controller, name),
   };
 }

@@ -16,6 +16,7 @@ interface FastifyPart {
   value?: unknown;
   filename?: string;
   mimetype?: string;
+  file?: { bytesRead: number };
   toBuffer: () => Promise<Buffer>;
 }
 
@@ -43,17 +44,22 @@ async function fastifyPart(given: unknown): Promise<unknown> {
   const part = given as FastifyPart | null;
   if (part?.type === 'field' && 'fields' in part) return part.value;
   if (typeof part?.toBuffer !== 'function') return part;
-  return [part.filename, part.mimetype, await part.toBuffer()];
+  const bytes = await part.toBuffer();
+  // An `onFile` hook has taken it elsewhere, and every upload would look empty.
+  if (bytes.length === 0 && part.file?.bytesRead) throw outOfReach();
+  return [part.filename, part.mimetype, bytes];
 }
 
 async function digest({ buffer, path }: MulterFile): Promise<string> {
   if (buffer) return hash('sha256', buffer);
-  if (!path) {
-    throw new IdempotencyBodyUnreadableException(
-      'its upload is neither in memory nor on disk; the route needs a "fingerprint" option',
-    );
-  }
+  if (!path) throw outOfReach();
   const sha256 = createHash('sha256');
   await pipeline(createReadStream(path), sha256);
   return sha256.digest('hex');
+}
+
+function outOfReach(): IdempotencyBodyUnreadableException {
+  return new IdempotencyBodyUnreadableException(
+    'its upload has been stored elsewhere; the route needs a "fingerprint" option',
+  );
 }
