@@ -3,6 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { Browser, BrowserContext, Page } from 'playwright-core';
 import { SandboxControl } from '../../apps/sandbox/src/control/sandbox-control';
+import type { Fault } from '../../apps/sandbox/src/faults/fault';
 import { CHROMIUM, launchBrowser } from '../support/browser';
 import { ServerProcess } from '../support/server-process';
 import { until } from '../support/until';
@@ -88,6 +89,15 @@ jest.setTimeout(120_000);
     await page.getByRole('button', { name: 'Pay $49.00' }).click();
   }
 
+  /** Adds faults to those of the next payment. Setting the switches disarms any from before. */
+  function alsoArm(...kinds: Fault['kind'][]) {
+    return page.route('**/switches', async (route) => {
+      const response = await route.fetch();
+      await sandbox.arm(...kinds.map((kind) => ({ kind, match: orderId() })));
+      await route.fulfill({ response });
+    });
+  }
+
   async function expectOneCharge() {
     await says('Paid');
     await until(async () => (await page.locator('#credit-count').innerText()) !== '0');
@@ -159,9 +169,23 @@ jest.setTimeout(120_000);
     expectNoWordOfFailure();
   });
 
+  it('tells both tabs when the payment that they share is declined', async () => {
+    await alsoArm('slow');
+    await context.route('**/payments', (route) => {
+      const postData = { ...route.request().postDataJSON(), card: 'pm_card_chargeDeclined' };
+      return route.continue({ postData });
+    });
+    const [second] = await Promise.all([context.waitForEvent('page'), pay('Open a second tab')]);
+    await lists('attempts', '202 Already being paid');
+    await sandbox.release(orderId());
+    await Promise.all([page, second].map((tab) => says('The card was declined', tab)));
+    expect(shown).not.toContain('Paid');
+    expect(await sandbox.ledger({ orderId: orderId() })).toMatchObject([{ status: 'declined' }]);
+  });
+
   it('refuses the same key with another amount', async () => {
     await pay('Change the amount');
-    await lists('attempts', '422 Same key, other request');
+    await lists('attempts', '422 Key reused');
     await expectOneCharge();
     expectNoWordOfFailure();
   });
@@ -178,6 +202,7 @@ jest.setTimeout(120_000);
     await page.getByText('The server is down').waitFor();
     await expectOneCharge();
     await lists('attempts', 'No answer');
+    await lists('phases', 'Server down');
     await lists('phases', 'Taken over');
     expect(deaths()).toBe(before + 1);
     expect(shown).toContain(CHECKING);
@@ -186,14 +211,7 @@ jest.setTimeout(120_000);
 
   it('carries on under the same key after a reload in mid-payment', async () => {
     const match = orderId();
-    await page.route(
-      '**/payments',
-      async (route) => {
-        await sandbox.arm({ kind: 'late_response', match }, { kind: 'webhook_late', match });
-        await route.continue();
-      },
-      { times: 1 },
-    );
+    await alsoArm('late_response', 'webhook_late');
     await pay();
     await until(async () => (await sandbox.ledger({ orderId: match })).length);
     await page.reload();
@@ -243,7 +261,7 @@ jest.setTimeout(120_000);
     ['a desktop', 1280, 'light'],
     ['a phone', 320, 'dark'],
   ] as const)('is accessible and fits on %s', async (_, width, colorScheme) => {
-    await page.setViewportSize({ width, height: 800 });
+    await page.setViewportSize({ width, height: 700 });
     await page.emulateMedia({ colorScheme });
     await page.evaluate(readFileSync(require.resolve('axe-core/axe.min.js'), 'utf8'));
     const audit = async () => {
@@ -256,6 +274,8 @@ jest.setTimeout(120_000);
     await audit();
     await pay('Decline the card');
     await says('The card was declined');
+    const { y, height } = (await page.locator('#status').boundingBox())!;
+    expect(y + height).toBeLessThanOrEqual(700);
     await audit();
     await pay('Lose the response', 'Change the amount');
     await expectOneCharge();

@@ -1,7 +1,7 @@
 const REFUSALS = {
   idempotency_key_in_use: ['doubt', 'Still running'],
   idempotency_outcome_unknown: ['doubt', 'Outcome unknown'],
-  idempotency_key_reused: ['bad', 'Same key, other request'],
+  idempotency_key_reused: ['bad', 'Key reused'],
   card_declined: ['bad', 'Declined'],
 };
 

@@ -66,7 +66,7 @@ export class Checkout {
     if (outcome === 'unknown') return;
     if (switches.includes('amount')) {
       const body = { ...intent.body, amount: intent.body.amount * 2 };
-      await pay({ ...intent, body }, { sender: 'Double the amount' });
+      await pay({ ...intent, body }, { sender: 'Double amount' });
     }
     if (outcome === 'failed' && response && response.status !== 402) {
       this.problem = (await response.json()).message;

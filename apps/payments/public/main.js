@@ -25,7 +25,7 @@ async function openOrder() {
 
 function run(order) {
   let view = { order, ledger: [], credits: 0 };
-  let isServerDown = false;
+  let downSince;
   let lastBusy = 0;
   let refreshed = Promise.resolve();
   const journal = new Journal(order.id, render);
@@ -34,12 +34,12 @@ function run(order) {
   function state() {
     const since = journal.get('intent', tab)?.at;
     const inDoubt = journal.list('attempt').some(({ at, tone }) => at >= since && tone === 'doubt');
-    return stateOf(view.order, checkout.isPaying, inDoubt || isServerDown);
+    return stateOf(view.order, checkout.isPaying, inDoubt || Boolean(downSince));
   }
 
   function render() {
     showCheckout(view.order, state(), checkout.problem);
-    showTimeline(journal, view, isServerDown);
+    showTimeline(journal, view, Boolean(downSince));
   }
 
   // One at a time, so that an older view never replaces a newer one.
@@ -47,10 +47,20 @@ function run(order) {
     return (refreshed = refreshed.then(async () => {
       const keys = [...new Set(journal.list('attempt').map(({ key }) => key))].slice(-MAX_KEYS);
       const fresh = await readTimeline(order.id, keys).catch(() => undefined);
-      isServerDown = !fresh;
       if (fresh) remember((view = fresh));
+      if (fresh && downSince) noteOutage(downSince);
+      downSince = fresh ? undefined : (downSince ?? Date.now());
       render();
     }));
+  }
+
+  function noteOutage(at) {
+    const last = journal.list('step').findLast((step) => step.at <= at);
+    if (!last || !checkout.isPaying) return;
+    const outage = { tone: 'bad', title: 'Server down', detail: 'What was committed stays' };
+    // Each tab sees it, and they give it one id.
+    const id = last.title === outage.title ? last.id : `after ${last.id}`;
+    journal.put('step', { ...outage, id, at, key: last.key });
   }
 
   // The server forgets these when it is killed.
@@ -87,6 +97,8 @@ function run(order) {
       openSecondTab,
     );
     render();
+    // On a phone the button may be the last thing on the screen.
+    document.getElementById('status').scrollIntoView({ block: 'nearest' });
     await paying;
     // The declined order is to be tried again, and the issuer should then say yes.
     if (state() === 'declined') form.querySelector('[value=decline]').checked = false;

@@ -8,11 +8,12 @@ const TIMEOUT_MS = 2500;
 /** All that a payment's attempts share. Keep it where a reload finds it, and never alter it. */
 export function intentToPay(order, card) {
   const body = { orderId: order.id, amount: order.amount, card };
-  return { key: order.idempotencyKey, createdAt: order.createdAt, body };
+  const key = order.idempotencyKey;
+  return { key, orderKey: key, createdAt: order.createdAt, body };
 }
 
 /** Sends the payment until its outcome is known, or until there is no use in asking further. */
-export function pay({ key, createdAt, body }, fetchOptions) {
+export function pay({ key, orderKey, createdAt, body }, fetchOptions) {
   return sendOnce('/payments', {
     ...fetchOptions,
     key,
@@ -23,7 +24,9 @@ export function pay({ key, createdAt, body }, fetchOptions) {
     async status({ signal }) {
       const order = await readOrder(body.orderId, signal);
       if (order.status === 'paid') return 'succeeded';
-      return order.status === 'expired' ? 'failed' : 'unknown';
+      // A decline reopens the order under a new key.
+      const isDeclined = order.status === 'open' && order.idempotencyKey !== orderKey;
+      return isDeclined || order.status === 'expired' ? 'failed' : 'unknown';
     },
   });
 }

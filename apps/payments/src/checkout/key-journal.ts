@@ -20,7 +20,7 @@ const ANSWERED: Step = {
 };
 
 const RECORDS: Partial<Record<RecordKind, [suffix: string, detail: string]>> = {
-  transaction: ['', 'Committed with its recovery point'],
+  transaction: ['', 'Committed: a recovery point'],
   sent: [': sent', 'Recorded before the call'],
   result: [': answered', 'The verdict is recorded'],
 };
