@@ -87,8 +87,13 @@ export class Endings {
     // Its rollback left no record, and the late retry must not run it after all.
     const { thrown } = attempt.progress;
     if (thrown) {
-      const stored = storeOutcome({ failed: true, error: thrown.error });
-      attempt.journal.addLater(attempt.journal.make(thrown.name, 'outcome', stored)[0]);
+      try {
+        const stored = storeOutcome({ failed: true, error: thrown.error });
+        attempt.journal.addLater(attempt.journal.make(thrown.name, 'outcome', stored)[0]);
+      } catch (cause) {
+        const error = `The error of phase "${thrown.name}" cannot be recorded. ${describeError(cause)}`;
+        return void (await this.settler.settle(attempt, { ending: 'parked', error }));
+      }
     }
     await this.settler.settle(attempt, { ending: 'completed' });
   }
