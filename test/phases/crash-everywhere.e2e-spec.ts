@@ -5,6 +5,7 @@ import { Idempotency, Idempotent, Phases, Resumable } from 'payonce';
 import { crashEverywhere, embeddedDatabase } from 'payonce/testing';
 import { DataSource } from 'typeorm';
 import { PLATFORMS, startApp, type TestApp } from '../support/app';
+import { Provider } from './provider';
 
 /** A provider that charges once for each key. */
 const charges = new Map<string, string>();
@@ -162,6 +163,20 @@ describe.each(PLATFORMS)('crashEverywhere on %s and the embedded database', (pla
       },
     });
     expect(points).toHaveLength(11);
+  });
+
+  it('waits for no settling time on a rail without keys', async () => {
+    const points = await crashEverywhere(app.nest, {
+      prepare: () => new Provider(false),
+      send: ({ key, intent: { charge, inquire } }) =>
+        app.nest
+          .get(Idempotency)
+          .run({ scope: 'jobs', key }, () =>
+            app.nest.get(Phases).call('payout', charge, { inquire }),
+          ),
+      check: ({ intent, answer }) => expect(intent.ledger).toEqual([answer]),
+    });
+    expect(points).toContain('before the call "payout"');
   });
 
   it('does not pass a request that started no operation', async () => {

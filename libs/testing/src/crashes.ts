@@ -5,6 +5,8 @@ import { Database } from '../../idempotency/src/database/database';
 import { Checkpoints } from '../../idempotency/src/operations/checkpoints';
 import { RunningAttempts } from '../../idempotency/src/operations/running-attempts';
 import type { Attempt } from '../../idempotency/src/operations/attempt';
+import type { PhaseRecord } from '../../idempotency/src/operations/phase-record';
+import type { Send } from '../../idempotency/src/phases/call-phase';
 
 const FOR_EVER = new Promise<never>(() => undefined);
 
@@ -63,6 +65,7 @@ export class Crashes {
   private async kill(attempt: Attempt): Promise<void> {
     await attempt.abandon();
     const database = this.app.get(Database);
+    await settleSends(database, attempt);
     await database.send([
       {
         text: `UPDATE ${database.schema}.idempotency_keys SET lease_until = now()
@@ -78,5 +81,21 @@ export class Crashes {
     server?.closeAllConnections();
     // Lets a client in this process see its connections close before it picks one for the retry.
     for (let turn = 0; turn < 3; turn++) await nextTurn();
+  }
+}
+
+/** Lets the settling time of calls with an inquiry pass, so that a retry may trust "not found". */
+async function settleSends(database: Database, { scope, key, journal }: Attempt): Promise<void> {
+  const table = `${database.schema}.idempotency_phases`;
+  const sends = await database.query<PhaseRecord>(
+    `SELECT name, kind, content FROM ${table} WHERE scope = $1 AND key = $2 AND kind = 'sent'`,
+    [scope, key],
+  );
+  for (const send of sends.filter((record) => (journal.read(record) as Send).inquires)) {
+    await database.query(
+      `UPDATE ${table} SET recorded_at = recorded_at - interval '1 year'
+      WHERE scope = $1 AND key = $2 AND name = $3 AND kind = 'sent'`,
+      [scope, key, send.name],
+    );
   }
 }
