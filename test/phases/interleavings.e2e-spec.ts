@@ -6,7 +6,7 @@ import { Checkpoints } from '../../libs/idempotency/src/operations/checkpoints';
 import { RunningAttempts } from '../../libs/idempotency/src/operations/running-attempts';
 import { createDatabase, HAS_SERVER, type TestDatabase } from '../support/database';
 import { Provider, type ProviderFault } from './provider';
-import { Rig } from './rig';
+import { BY_HAND, Rig } from './rig';
 
 const SEED = Number(process.env.SEED ?? 1);
 const RUNS = Number(process.env.RUNS ?? 150);
@@ -161,9 +161,7 @@ describe('retries, crashes, lapsed leases and provider faults in any order', () 
 
   beforeAll(async () => {
     database = await createDatabase();
-    // A crashed attempt never gives its place in the completer back.
-    const completer = { intervalMs: 86_400_000, concurrency: 10_000 };
-    for (const rig of rigs) await rig.start(database, { idempotency: { completer } });
+    for (const rig of rigs) await rig.start(database, { idempotency: { completer: BY_HAND } });
   });
 
   afterAll(async () => {

@@ -13,6 +13,7 @@ import {
   ValidationPipe,
 } from '@nestjs/common';
 import { IsInt } from 'class-validator';
+import type { IncomingMessage } from 'node:http';
 import { Completer, IdempotencyEvents, Idempotent, Phases, Resumable } from 'payonce';
 import { DataSource } from 'typeorm';
 import { startApp } from '../support/app';
@@ -33,6 +34,7 @@ class PaymentDto {
 let gateway: Provider;
 /** The arguments of each attempt. */
 let seen: unknown[][];
+let beforeCharge: () => unknown;
 let whileSettling: string;
 
 @Injectable()
@@ -47,7 +49,10 @@ class Payments {
   async pay(dto: PaymentDto, receivedAt: Date) {
     seen.push([dto, receivedAt]);
     await rig.step('created');
-    const charge = await this.phases.call('charge', gateway.charge);
+    const charge = await this.phases.call('charge', async (context) => {
+      await beforeCharge();
+      return gateway.charge(context);
+    });
     await this.phases.transaction('settled', async () => {
       await rig.write('settled');
       await this.dataSource.query(whileSettling);
@@ -59,6 +64,34 @@ class Payments {
   @Resumable('other')
   other(...values: unknown[]) {
     return Promise.resolve(values);
+  }
+}
+
+/** Replaces a method and drops its metadata, as many decorators do. */
+const Wrapped: MethodDecorator = (_target, _property, descriptor: PropertyDescriptor) => {
+  const method = descriptor.value;
+  descriptor.value = function (...values: unknown[]) {
+    return method.apply(this, values);
+  };
+};
+
+class BaseRefunds {
+  @Wrapped
+  @Resumable('wrapped')
+  wrapped({ id }: { id: string }) {
+    return rig.phases.call(`refund:${id}`, gateway.charge);
+  }
+
+  @Resumable('overridden')
+  overridden({ id }: { id: string }) {
+    return rig.phases.call(`refund:${id}`, gateway.charge);
+  }
+}
+
+@Injectable()
+class Refunds extends BaseRefunds {
+  override overridden({ id }: { id: string }) {
+    return super.overridden({ id });
   }
 }
 
@@ -89,7 +122,7 @@ class PaymentsController {
 
 const rig = useRig({
   controllers: [PaymentsController],
-  providers: [Payments],
+  providers: [Payments, { provide: 'alias', useExisting: Payments }, Refunds],
   idempotency: { completer: { ...BY_HAND, concurrency: 3 } },
 });
 
@@ -102,6 +135,7 @@ const abandon = async (cents?: number) => {
 
 beforeEach(async () => {
   [gateway, seen, whileSettling] = [new Provider(), [], 'SELECT 1'];
+  beforeCharge = () => undefined;
   await rig.dataSource.query('TRUNCATE idempotency_keys, idempotency_phases');
 });
 
@@ -114,6 +148,22 @@ describe('over HTTP', () => {
     expect([response.status, response.headers.get('retry-after')]).toEqual([503, '1']);
     expect(JSON.parse(body)).toMatchObject({ code: 'idempotency_outcome_unknown' });
     expect(body).not.toContain('socket hang up');
+  });
+
+  it('runs once for a client that hangs up during the charge, and answers its retry', async () => {
+    const client = new AbortController();
+    const hungUp = Promise.withResolvers<void>();
+    rig.app.nest.getHttpServer().once('request', (request: IncomingMessage) => {
+      request.socket.once('close', () => hungUp.resolve());
+    });
+    beforeCharge = () => (client.abort(), hungUp.promise);
+    await failureOf(rig.app.post('/pay', rig.key, { cents: 100 }, { signal: client.signal }));
+    await until(async () => (await rig.operation())?.state === 'completed');
+
+    const retry = await pay();
+    expect([retry.status, await retry.json()]).toEqual([201, { paid: '100 cents', charge: 1 }]);
+    expect(await rig.effects()).toEqual(['created', 'settled']);
+    expect(gateway.requests).toHaveLength(1);
   });
 
   it('does not save a timeout after the charge that a filter turns into 400', async () => {
@@ -162,6 +212,7 @@ describe('@Resumable', () => {
     ['a phase before it', () => rig.step('a').then(other), 'was entered after phase "a"'],
     ['a phase after it', () => other().then(() => rig.step('z')), '"z" lies outside'],
     ['an argument that is not data', () => other({ send() {} }), 'values.0.send is a function'],
+    ['arguments above 1 MiB', () => other('x'.repeat(2 ** 20)), 'larger than 1048576 bytes'],
   ])('refuses %s', async (_, handler, message) => {
     await expect(rig.run(handler)).rejects.toThrow(message);
   });
@@ -181,14 +232,25 @@ describe('@Resumable', () => {
     class PerRequest {
       @Resumable('refund') refund() {}
     }
+    @Injectable({ scope: Scope.TRANSIENT })
+    class PerConsumer {
+      @Resumable('refund') refund() {}
+    }
     const start = async (...providers: any[]) => {
       let close!: () => Promise<void>;
       const configure = (app: any) => (close = () => app.get(DataSource).destroy());
-      await startApp({ database: rig.database, providers, configure }).finally(() => close());
+      await startApp({ database: rig.database, providers, configure }).then(
+        (app) => app.close(),
+        (error) => close().then(() => Promise.reject(error)),
+      );
     };
 
     await expect(start(Payments, Twin)).rejects.toThrow("Two methods are marked @Resumable('pay')");
     await expect(start(PerRequest)).rejects.toThrow('is on a request-scoped provider');
+    await expect(start(PerConsumer)).rejects.toThrow('is on a transient provider');
+    await expect(start(Payments, { provide: 'other gateway', useClass: Payments })).rejects.toThrow(
+      'Payments is provided twice',
+    );
     expect(() => Resumable('')).toThrow('needs a name');
   });
 });
@@ -224,6 +286,49 @@ describe('the completer', () => {
     debit = () => rig.write('debited');
     await expect(rig.runResumable(handler)).rejects.toMatchObject({ status: 402 });
     expect(await rig.effects()).toEqual(['created']);
+  });
+
+  it('parks a refusal that cannot be recorded, where it would end the process', async () => {
+    let error = new Error('Interrupted');
+    const debit = () => rig.phases.transaction('debit', () => Promise.reject(error));
+    await failureOf(rig.runResumable(() => rig.step('created').then(debit)));
+    error = new HttpException({ balance: 5n }, 402);
+    await rig.age(HOUR);
+    await complete();
+
+    expect(await rig.operation()).toMatchObject({
+      state: 'parked',
+      last_error: expect.stringContaining('The error of phase "debit" cannot be recorded'),
+    });
+  });
+
+  it.each(['wrapped', 'overridden'] as const)('finds a method that is %s', async (method) => {
+    gateway.fail('lose response');
+    await failureOf(rig.run(() => rig.get(Refunds)[method]({ id: 'order' })));
+    await rig.age(HOUR);
+    await complete();
+    expect(await rig.operation()).toMatchObject({ state: 'completed' });
+  });
+
+  it('goes on to the others when an attempt hangs beyond maxRunMs', async () => {
+    const keys = [`${rig.key}:hangs`, rig.key];
+    const idempotency = { maxRunMs: 1000, completer: { ...BY_HAND, concurrency: 1 } };
+    const instance = await new Rig().start(rig.database, { idempotency });
+    try {
+      for (const key of keys) {
+        const fail = () => rig.step('created', key).then(() => Promise.reject(new Error()));
+        await failureOf(rig.runResumable(fail, { key }));
+      }
+      instance.teach(() => new Promise(() => undefined), keys[0]);
+      instance.teach(() => instance.step('created'), rig.key);
+      await rig.age(2 * HOUR, keys[0]);
+      await rig.age(HOUR);
+
+      void instance.get(Completer).runOnce();
+      await until(async () => (await rig.operation())?.state === 'completed', 15_000);
+    } finally {
+      await instance.app.close();
+    }
   });
 
   it('backs off from a second to an hour, and parks after 48 hours', async () => {

@@ -84,7 +84,9 @@ export class Completer implements OnApplicationBootstrap, OnModuleDestroy {
 
     const method = taken.entry === null ? undefined : this.entries.find(taken.entry);
     if (method && taken.openMs! < completer.parkAfterMs) {
-      return this.endings.complete(attempt, await attempt.run(method));
+      const ended = attempt.run(method).then((outcome) => this.endings.complete(attempt, outcome));
+      // A method that never settles must not keep its place for ever.
+      return Promise.race([ended, new Promise<void>((resolve) => attempt.lease.watch(resolve))]);
     }
     const reason =
       taken.entry === null

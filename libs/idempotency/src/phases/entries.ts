@@ -1,9 +1,9 @@
 import { Injectable, type OnModuleInit } from '@nestjs/common';
 import { DiscoveryService, MetadataScanner } from '@nestjs/core';
 import { IdempotencySetupError } from '../errors';
-import { RESUMABLE } from './resumable.decorator';
+import { entryAt } from './resumable.decorator';
 
-type Instance = Record<string, (() => unknown) | undefined>;
+type Instance = Record<string, unknown>;
 
 /** The application's `@Resumable` methods, by name. */
 @Injectable()
@@ -21,15 +21,14 @@ export class Entries implements OnModuleInit {
       if (typeof instance !== 'object' || !instance) continue;
       const prototype = Object.getPrototypeOf(instance) as Instance | null;
       for (const property of this.scanner.getAllMethodNames(prototype)) {
-        const method = prototype![property]!;
-        const name = Reflect.getMetadata(RESUMABLE, method) as string | undefined;
-        if (name === undefined) continue;
-        if (!wrapper.isDependencyTreeStatic()) {
+        const entry = entryAt(prototype!, property);
+        if (!entry) continue;
+        if (wrapper.isTransient || !wrapper.isDependencyTreeStatic()) {
           throw new IdempotencySetupError(
-            `@Resumable('${name}') is on a request-scoped provider, but the completer has no request. Move it to a provider with the default scope.`,
+            `@Resumable('${entry.name}') is on a ${wrapper.isTransient ? 'transient' : 'request-scoped'} provider, which has no instance for the completer to call. Move it to a provider with the default scope.`,
           );
         }
-        this.add(name, instance, method);
+        this.add(entry.name, instance, entry.method);
       }
     }
   }
@@ -45,13 +44,18 @@ export class Entries implements OnModuleInit {
   }
 
   private add(name: string, instance: Instance, method: () => unknown): void {
-    const known = this.methods.get(name)?.instance ?? instance;
-    const sameMethod = (this.methods.get(name)?.method ?? method) === method;
-    if (!sameMethod || known.constructor !== instance.constructor) {
+    const known = this.methods.get(name) ?? { instance, method };
+    if (known.method !== method || known.instance.constructor !== instance.constructor) {
       throw new IdempotencySetupError(
         `Two methods are marked @Resumable('${name}'), so the completer cannot tell which to call. Give each its own name.`,
       );
     }
-    this.methods.set(name, { instance, method });
+    // Each may have a gateway of its own, and the other gateway would not know the key.
+    if (known.instance !== instance) {
+      throw new IdempotencySetupError(
+        `${instance.constructor.name} is provided twice, so the completer cannot tell on which instance to call @Resumable('${name}'). Provide it in one module, and export it from there.`,
+      );
+    }
+    this.methods.set(name, known);
   }
 }

@@ -2,8 +2,8 @@ import type { Type } from '@nestjs/common';
 import { describeError, IdempotencySetupError, IdempotencyUsageError } from '../errors';
 import { type AttemptContext, attemptContext } from '../operations/attempt-context';
 
-/** The metadata key under which a method carries its entry's name. */
-export const RESUMABLE = 'payonce:resumable';
+/** The metadata key under which a method carries its entry's name, and a property that method. */
+const RESUMABLE = 'payonce:resumable';
 
 type Method = (this: unknown, ...values: unknown[]) => unknown;
 
@@ -39,8 +39,22 @@ export function Resumable(name: string): MethodDecorator {
       Reflect.defineMetadata(key, Reflect.getOwnMetadata(key, method), resumable);
     }
     Reflect.defineMetadata(RESUMABLE, name, resumable);
+    Reflect.defineMetadata(RESUMABLE, resumable, target, property);
     descriptor.value = Object.defineProperty(resumable, 'name', { value: method.name });
   };
+}
+
+/** The entry behind a property, also if an override or another decorator has hidden its method. */
+export function entryAt(
+  prototype: Record<string, unknown>,
+  property: string,
+): { name: string; method: Method } | undefined {
+  const hidden = Reflect.getMetadata(RESUMABLE, prototype, property) as Method | undefined;
+  for (const method of [prototype[property] as Method, hidden]) {
+    const name = method && (Reflect.getMetadata(RESUMABLE, method) as string | undefined);
+    if (method && name !== undefined) return { name, method };
+  }
+  return undefined;
 }
 
 /** Makes this the operation's entry, and returns the arguments as every attempt gets them. */
