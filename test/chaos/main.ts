@@ -2,13 +2,10 @@ import { progress } from '../bench/harness/progress';
 import { postgresPrograms } from '../support/cluster';
 import { interruption } from '../support/interruption';
 import { countBreaches } from './checks/checks';
-import { type ChaosOptions, parseOptions } from './options';
+import { BROKEN_RUN, type ChaosOptions, parseOptions } from './options';
 import { report } from './report';
 import { Run } from './run';
 import { startWorld } from './world/world';
-
-/** A breach is 1, so that a script can tell it from a run that has proved nothing. */
-const BROKEN_RUN = 2;
 
 async function main(options: ChaosOptions, interrupted: AbortSignal): Promise<number> {
   if (!postgresPrograms()) throw new Error('The run needs a PostgreSQL server: install one.');

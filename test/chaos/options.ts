@@ -5,6 +5,9 @@ import { OUTAGES } from './faults/outages';
 import { PROVIDER_FAULTS } from './faults/provider-faults';
 import { type SabotageName, SABOTAGES } from './sabotages';
 
+/** The exit code of a run that has proved nothing. That of a breach is 1. */
+export const BROKEN_RUN = 2;
+
 /** The command line, checked, with the defaults filled in. */
 export interface ChaosOptions {
   seconds: number;
@@ -12,6 +15,7 @@ export interface ChaosOptions {
   outages: number;
   seed: number;
   only: string[];
+  pace: number;
   checkEvery?: number;
   sabotage?: SabotageName;
 }
@@ -19,23 +23,34 @@ export interface ChaosOptions {
 /** Reads the command line. On a mistake it says what is wrong and ends the process. */
 export function parseOptions(words: string[]): ChaosOptions {
   const faults = [...Object.keys(OUTAGES), ...Object.keys(PROVIDER_FAULTS)];
-  return new Command('npm run chaos --')
+  const command = new Command('npm run chaos --')
     .description('Moves money under faults and then counts it. Ends with 1 on any breach.')
     .option('--seconds <number>', 'inject faults for at least this long', wholeNumber, 60)
     .option('--operations <number>', 'and until so many are answered', wholeNumber, 1)
     .option('--outages <number>', 'and until so many have struck', wholeNumber, 0)
     .option('--seed <number>', 'decides the faults and the clients', wholeNumber, randomInt(1e6))
     .addOption(someOf('--only <names>', 'the faults to inject', faults))
+    .option('--pace <number>', 'divides the pauses between outages', aboveZero, 1)
     .option(
       '--check-every <seconds>',
       'settle and check on the way, and end at a breach',
-      wholeNumber,
+      aboveZero,
     )
     .addOption(
       new Option('--sabotage <name>', 'take a defence away').choices(Object.keys(SABOTAGES)),
     )
-    .parse(words, { from: 'user' })
-    .opts<ChaosOptions>();
+    .exitOverride(({ exitCode }) => process.exit(exitCode && BROKEN_RUN))
+    .parse(words, { from: 'user' });
+  const options = command.opts<ChaosOptions>();
+  if (options.outages > 0 && !options.only.some((name) => name in OUTAGES)) {
+    command.error(`--outages needs one of ${Object.keys(OUTAGES).join(', ')} in --only.`);
+  }
+  return options;
+}
+
+function aboveZero(text: string): number {
+  if (wholeNumber(text) > 0) return Number(text);
+  throw new InvalidArgumentError('It must be above 0.');
 }
 
 function wholeNumber(text: string): number {

@@ -25,7 +25,7 @@ export class Run {
     private readonly interrupted: AbortSignal,
   ) {
     this.crowd = new Crowd(world, options.seed, interrupted);
-    this.injector = new Injector(world, options.seed, options.only);
+    this.injector = new Injector(world, options);
   }
 
   async perform(): Promise<{ evidence: Evidence; findings: Findings }> {

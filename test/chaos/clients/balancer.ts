@@ -7,10 +7,11 @@ import type { Answer, Request } from './intent';
 
 const RETRIES = { minDelayMs: 100, maxDelayMs: 800 };
 
-/** Sends requests to the instances in turn. It uses `node:http`, which costs a third of `fetch`. */
+/** Sends each request to the least busy instance. It uses `node:http`, to leave the CPU to them. */
 export class Balancer {
   requests = 0;
   private readonly agent = new Agent({ keepAlive: true });
+  private readonly inFlight = new Map<string, number>();
 
   constructor(
     private readonly fleet: Fleet,
@@ -30,13 +31,13 @@ export class Balancer {
 
   /** Sends once. Resolves to nothing after a 409, a 5xx, a broken connection or the timeout. */
   send({ account, path, body, key }: Request, timeoutMs: number): Promise<Answer | undefined> {
-    const { urls } = this.fleet;
     const headers = {
       Authorization: `Bearer key-${account}`,
       'Content-Type': 'application/json',
       ...(key && { 'Idempotency-Key': key }),
     };
-    const url = urls[this.requests++ % urls.length] + path;
+    const instance = this.choose();
+    const url = instance + path;
     return new Promise((resolve) => {
       let answer: Answer | undefined;
       const sent = httpRequest(url, { method: 'POST', headers, agent: this.agent }, (response) => {
@@ -51,9 +52,23 @@ export class Balancer {
       sent.on('error', () => undefined);
       sent.on('close', () => {
         clearTimeout(timer);
+        this.count(instance, -1);
         resolve(answer);
       });
       sent.end(JSON.stringify(body));
     });
+  }
+
+  private choose(): string {
+    const { urls } = this.fleet;
+    const load = (url: string): number => this.inFlight.get(url) ?? 0;
+    const inTurn = urls[this.requests++ % urls.length];
+    const chosen = urls.reduce((best, url) => (load(url) < load(best) ? url : best), inTurn);
+    this.count(chosen, 1);
+    return chosen;
+  }
+
+  private count(url: string, change: number): void {
+    this.inFlight.set(url, (this.inFlight.get(url) ?? 0) + change);
   }
 }

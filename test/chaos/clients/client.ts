@@ -8,12 +8,12 @@ import type { Balancer } from './balancer';
 import { HABIT_WEIGHTS, type HabitName, HABITS } from './habits';
 import { type Intent, isSame } from './intent';
 
-const WISHES = { pay: 2, refund: 1, payOut: 1 };
+const WISHES = { pay: 1, refund: 1, payOut: 1 };
 const SECOND_TAB_CHANCE = 0.05;
-const ORDER_AMOUNT: Range = [1000, 9000];
+const ORDER_AMOUNT: Range = [2000, 9000];
 /** Now and then more than is left of the charge, or than the wallet holds. */
-const REFUND_AMOUNT: Range = [100, 2000];
-const PAYOUT_AMOUNT: Range = [100, 12_000];
+const REFUND_AMOUNT: Range = [100, 1500];
+const PAYOUT_AMOUNT: Range = [100, 6000];
 
 /** One account, which pays, refunds and pays out, one thing after another. */
 export class Client {

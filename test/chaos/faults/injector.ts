@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import type { ChaosOptions } from '../options';
 import { Random, type Range } from '../random';
 import { PROVIDER_DELAY_MS } from '../timings';
 import type { World } from '../world/world';
@@ -16,8 +17,7 @@ export class Injector {
 
   constructor(
     private readonly world: World,
-    private readonly seed: number,
-    private readonly chosen: string[],
+    private readonly options: ChaosOptions,
   ) {}
 
   get outages(): number {
@@ -26,8 +26,10 @@ export class Injector {
 
   /** Goes on until the signal, and resolves when every fault is over. */
   async run(stop: AbortSignal): Promise<void> {
-    const seed = this.seed + this.rounds++;
-    const faults = Object.entries(PROVIDER_FAULTS).filter(([name]) => this.chosen.includes(name));
+    const seed = this.options.seed + this.rounds++;
+    const faults = Object.entries(PROVIDER_FAULTS).filter(([name]) =>
+      this.options.only.includes(name),
+    );
     const rates = Object.fromEntries(faults.map(([name, { rate }]) => [name, rate]));
     await this.world.sandbox.randomize({ seed, rates, maxDelayMs: PROVIDER_DELAY_MS });
 
@@ -38,12 +40,13 @@ export class Injector {
 
   private async disturb(layer: Layer, random: Random, stop: AbortSignal): Promise<void> {
     const names = (Object.keys(OUTAGES) as OutageName[]).filter(
-      (name) => OUTAGES[name].layer === layer && this.chosen.includes(name),
+      (name) => OUTAGES[name].layer === layer && this.options.only.includes(name),
     );
     const weights = Object.fromEntries(names.map((name) => [name, OUTAGES[name].weight]));
     for (;;) {
       const missing = names.find((name) => !this.struck.has(name));
-      const pauseMs = random.between(missing ? FIRST_PAUSE_MS : PAUSES_MS[layer]);
+      const pauseMs =
+        random.between(missing ? FIRST_PAUSE_MS : PAUSES_MS[layer]) / this.options.pace;
       if (!(await sleep(pauseMs, true, { signal: stop }).catch(() => false))) return;
       if (names.length === 0) continue;
 

@@ -7,7 +7,7 @@ import type { World } from '../world/world';
 export const PAUSES_MS = {
   process: [1000, 5000],
   network: [500, 4500],
-  database: [10_000, 40_000],
+  database: [15_000, 45_000],
 } satisfies Record<string, Range>;
 
 /** Where an outage strikes. */
@@ -57,14 +57,14 @@ export const OUTAGES = {
   freeze: {
     title: '`SIGSTOP` for longer than a lease',
     layer: 'process',
-    weight: 4,
+    weight: 6,
     strike: ({ fleet }, random) =>
       fleet.freeze(random.pick(fleet.slots), random.between(ABSENCE_MS)),
   },
   clock: {
     title: "An instance's clock an hour off",
     layer: 'process',
-    weight: 2,
+    weight: 3,
     strike: ({ fleet }, random) =>
       fleet.skewClock(random.pick(fleet.slots), random.between(ABSENCE_MS)),
   },

@@ -27,7 +27,7 @@ export async function startWorld(
 
   const env = {
     ...SAMPLE_TIMINGS,
-    NODE_OPTIONS: `--require ${JSON.stringify(join(__dirname, '../preload/main.js'))}`,
+    NODE_OPTIONS: `--max-semi-space-size=32 --require ${JSON.stringify(join(__dirname, '../preload/main.js'))}`,
     NODE_COMPILE_CACHE: join(ROOT, '.data/compile-cache'),
     DATABASE_REPLICA_URL: '',
     SABOTAGE: sabotage ?? '',
