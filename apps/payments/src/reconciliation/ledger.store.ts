@@ -22,44 +22,39 @@ const OF_PERIOD = `
   WHERE ${CAPTURED} AND ${IN_PERIOD} AND (created_at, p.id) > ($4::timestamptz, $5::uuid)
   ORDER BY created_at, p.id LIMIT ${PAGE_SIZE}`;
 
-const OF_ORDERS = `
-  SELECT ${ENTRY} FROM payments
-  WHERE ${CAPTURED} AND (${IN_PERIOD}) IS NOT TRUE AND order_id = ANY ($4::uuid[])`;
+const OF_ORDERS = `SELECT ${ENTRY} FROM payments WHERE ${CAPTURED} AND order_id = ANY ($2::uuid[])`;
 
 type PagedEntry = ReconciliationEntry & { lastTime: string; lastId: string };
 
-/** The captured payments, a page at a time, so that no connection is held for long. */
+/**
+ * The captured payments of an account or, for `null`, of all. They are read a page at a time, so
+ * that no connection is held for long.
+ */
 @Injectable()
 export class LedgerStore {
   constructor(private readonly dataSource: DataSource) {}
 
-  /**
-   * Those made in the period, and those of the given orders from any other time.
-   *
-   * @param accountId `null` for every account.
-   */
-  async *entries(
-    accountId: string | null,
-    period: Period | null,
-    orderIds: string[],
-  ): AsyncGenerator<ReconciliationEntry> {
-    const bounds = [accountId, period?.from, period?.to];
-    if (period) yield* this.ofPeriod(bounds);
-    for (let at = 0; at < orderIds.length; at += PAGE_SIZE) {
-      const page = orderIds.slice(at, at + PAGE_SIZE);
-      yield* await this.dataSource.query<ReconciliationEntry[]>(OF_ORDERS, [...bounds, page]);
-    }
+  ofOrders(accountId: string | null, orderIds: string[]): Promise<ReconciliationEntry[]> {
+    return this.rows(OF_ORDERS, [accountId, orderIds]);
   }
 
-  private async *ofPeriod(bounds: unknown[]): AsyncGenerator<ReconciliationEntry> {
+  async *ofPeriod(
+    accountId: string | null,
+    { from, to }: Period,
+  ): AsyncGenerator<ReconciliationEntry> {
     let after = ['-infinity', '00000000-0000-0000-0000-000000000000'];
     for (;;) {
-      const page = await this.dataSource.query<PagedEntry[]>(OF_PERIOD, [...bounds, ...after]);
+      const page = await this.rows<PagedEntry>(OF_PERIOD, [accountId, from, to, ...after]);
       for (const { lastTime, lastId, ...entry } of page) {
         after = [lastTime, lastId];
         yield entry;
       }
       if (page.length < PAGE_SIZE) return;
     }
+  }
+
+  // Rows that stay in the driver's array last until a full collection: 300 MB for a million.
+  private async rows<Row>(sql: string, parameters: unknown[]): Promise<Row[]> {
+    return (await this.dataSource.query<Row[]>(sql, parameters)).splice(0);
   }
 }

@@ -2,8 +2,12 @@ import { Injectable } from '@nestjs/common';
 import { reconcile, type ReconciliationEntry, type ReconciliationReport } from 'payonce';
 import { LedgerStore, type Period } from './ledger.store';
 
-/** An order's id as the service gives it out. A file may name anything else as well. */
-export const ORDER_ID = /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/;
+const ORDER_ID = /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/;
+
+/** Whether it is an id as the service gives them out. A file may name anything else as well. */
+export function isOrderId(reference: string): boolean {
+  return ORDER_ID.test(reference);
+}
 
 /** A report, and the period that it covers. Without one, only the orders in the file count. */
 export interface PeriodReport extends ReconciliationReport {
@@ -25,23 +29,26 @@ export class ReconciliationService {
     given?: Period,
   ): Promise<PeriodReport> {
     const { ledger } = this;
-    const orderIds = new Set<string>();
     let period = given ?? null;
 
     async function* charges(): AsyncGenerator<ReconciliationEntry> {
       for await (const entry of settlement) {
         if (entry.amount < 0) continue;
-        if (ORDER_ID.test(entry.reference)) orderIds.add(entry.reference);
         if (!given && entry.date) period = widen(period, entry.date);
         yield entry;
       }
     }
-    // This starts only when the settlement has been read. A charge may settle days after its order.
+    // This starts only when the settlement has been read.
     async function* payments(): AsyncGenerator<ReconciliationEntry> {
-      yield* ledger.entries(accountId, period, [...orderIds]);
+      if (period) yield* ledger.ofPeriod(accountId, period);
     }
 
-    const report = await reconcile({ settlement: charges(), ledger: payments() });
+    const report = await reconcile({
+      settlement: charges(),
+      ledger: payments(),
+      // A charge may settle days after its order.
+      lookUp: (references) => ledger.ofOrders(accountId, references.filter(isOrderId)),
+    });
     return { period, ...report };
   }
 }

@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import type { Discrepancy, ReconciliationReport } from 'payonce';
 import { DataSource } from 'typeorm';
-import { ORDER_ID } from './reconciliation.service';
+import { isOrderId } from './reconciliation.service';
 
 // Also the days that were missed while the service was down.
 const DUE_DAYS = `
@@ -54,5 +54,5 @@ export class ReportsStore {
 
 function orderIdOf(found: Discrepancy): string | null {
   const { reference } = 'settlement' in found ? found.settlement : found.ledger;
-  return ORDER_ID.test(reference) ? reference : null;
+  return isOrderId(reference) ? reference : null;
 }

@@ -39,6 +39,22 @@ describe('reconcile', () => {
     ]);
   });
 
+  it('looks up, once each, the settled references that the ledger did not name', async () => {
+    const earlier = Array.from({ length: 2500 }, (_, n) => entry(`earlier-${n}`, 100));
+    const asked: string[][] = [];
+    const { counts } = await reconcile({
+      ledger: [entry('same', 100), entry('other', 100)],
+      settlement: [entry('same', 100), entry('other', 101), entry('unknown', 1), ...earlier],
+      lookUp(references) {
+        asked.push(references);
+        return references.filter((one) => one !== 'unknown').map((one) => entry(one, 100));
+      },
+    });
+    expect(asked.map(({ length }) => length)).toEqual([1000, 1000, 501]);
+    expect(asked.flat()).toEqual(['unknown', ...earlier.map(({ reference }) => reference)]);
+    expect(counts).toMatchObject({ matched: 2501, amount_differs: 1, missing_in_ledger: 1 });
+  });
+
   it('names the charge that the ledger does not know as the double', async () => {
     const { discrepancies } = await compare(
       [entry('a', 100, 'ch_2')],

@@ -3,6 +3,10 @@ import { checkEntry, type ReconciliationEntry } from './entry';
 import { EntryIndex } from './entry-index';
 import { type ReconciliationReport, Tally } from './report';
 
+type Entries = AsyncIterable<ReconciliationEntry> | Iterable<ReconciliationEntry>;
+
+const LOOK_UP_SIZE = 1000;
+
 /**
  * Compares what you booked with what the provider settled. Neither side needs to be sorted.
  *
@@ -13,8 +17,13 @@ import { type ReconciliationReport, Tally } from './report';
  * const report = await reconcile({ ledger, settlement: readSettlement(createReadStream(path)) });
  */
 export async function reconcile(sides: {
-  ledger: AsyncIterable<ReconciliationEntry> | Iterable<ReconciliationEntry>;
-  settlement: AsyncIterable<ReconciliationEntry> | Iterable<ReconciliationEntry>;
+  ledger: Entries;
+  settlement: Entries;
+  /**
+   * Gives the booked entries of settled references that `ledger` did not name, such as those of an
+   * earlier period. It is asked for at most a thousand at a time, and for each only once.
+   */
+  lookUp?: (references: string[]) => ReconciliationEntry[] | Promise<ReconciliationEntry[]>;
 }): Promise<ReconciliationReport> {
   const tally = new Tally();
   const settled = new EntryIndex();
@@ -27,7 +36,7 @@ export async function reconcile(sides: {
   }
 
   position = 0;
-  for await (const entry of sides.ledger) {
+  const book = (entry: ReconciliationEntry): void => {
     checkEntry(entry, 'ledger', ++position);
     const only = settled.only(entry.reference);
     if (only && agree(entry, only)) {
@@ -39,6 +48,11 @@ export async function reconcile(sides: {
     } else {
       tally.add({ kind: 'missing_in_settlement', ledger: entry });
     }
+  };
+  for await (const entry of sides.ledger) book(entry);
+  if (sides.lookUp) {
+    for (const references of unbooked(settled, booked))
+      (await sides.lookUp(references)).forEach(book);
   }
 
   for (const reference of settled.references()) {
@@ -49,4 +63,13 @@ export async function reconcile(sides: {
     for (const found of compare(booked.all(reference), [])) tally.add(found);
   }
   return tally.report();
+}
+
+function* unbooked(settled: EntryIndex, booked: EntryIndex): Generator<string[]> {
+  const batch: string[] = [];
+  for (const reference of settled.references()) {
+    if (!booked.has(reference)) batch.push(reference);
+    if (batch.length === LOOK_UP_SIZE) yield batch.splice(0);
+  }
+  if (batch.length > 0) yield batch;
 }
