@@ -105,7 +105,7 @@ describe('the relay', () => {
     ['seven keys', (n: number) => `key ${n % 7}`],
   ])('never claims more than a batch, by number or by size, with %s', async (_, keyOf) => {
     const app = await start({ publish: () => undefined, relay: false, concurrency: 10_000 });
-    for (const _ of numbers(3)) await app.add(...numbers(1000).map((n) => message(keyOf(n), n)));
+    for (let times = 0; times < 3; times++) await app.add(...numbers(1000).map((n) => message(keyOf(n), n)));
     await app.dataSource.query('ANALYZE idempotency_outbox');
     const batch = await app.relay.runOnce();
     expect(batch).toBeGreaterThan(400);
@@ -136,7 +136,7 @@ describe('the relay', () => {
     const app = await start({ publish, maxAttempts: 1 });
     const [id] = await app.add(message('a', 'poison'), message('b', 0));
     await until(() => app.deadLetters.find(id));
-    for (const _ of numbers(3)) await app.add(...numbers(1000).map((n) => message('a', n)));
+    for (let times = 0; times < 3; times++) await app.add(...numbers(1000).map((n) => message('a', n)));
     await app.add(message('b', 1));
     await until(async () => (await app.count('outbox', 'due_at IS NOT NULL')) === 0);
     expect([of('a'), of('b')]).toEqual([[], [0, 1]]);
