@@ -110,7 +110,9 @@ export class Codec {
       if (type !== 'class') return unpackScalar(type, v as string);
       return Object.setPrototypeOf(unpackFields(v), this.prototypeOf(name, dataClasses));
     };
-    return unpack(parse(bytes));
+    const json = bytes.toString('utf8', 1);
+    // Most values are plain JSON, and need no second pass.
+    return json.includes('"$":') ? unpack(parse(json)) : parse(json);
   }
 
   /** Nothing for a plain object. */
@@ -166,9 +168,9 @@ function mapFields(fields: Fields, map: (name: string, field: unknown) => unknow
   return Object.fromEntries(Object.keys(fields).map((name) => [name, map(name, fields[name])]));
 }
 
-function parse(bytes: Buffer): unknown {
+function parse(json: string): unknown {
   try {
-    return JSON.parse(bytes.toString('utf8', 1));
+    return JSON.parse(json);
   } catch {
     // The parser's own message quotes the content, which must stay out of logs.
     throw new Error('it is damaged');
