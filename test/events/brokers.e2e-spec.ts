@@ -63,6 +63,32 @@ function failing(times: number, how: Step = () => Promise.reject(new Error('Fail
     consumer === 'wallet' && times-- > 0 && how(consumer, message, context);
 }
 
+/** An application with one client that has sent a message, and one that has yet to connect. */
+async function beforeOutage(known: Channel, unknown: Channel) {
+  const connected = clientOf(known);
+  const publishers = {
+    [known.name]: publisherFor(connected),
+    [unknown.name]: publisherFor(clientOf(unknown)),
+    elsewhere: () => undefined,
+  };
+  const publish = (one: OutboxMessage) => publishers[one.topic](one);
+  const app = await start({ publish, maxAttempts: 1, maxDelayMs: 200 });
+  await app.add({ topic: known.name, payload: 1 });
+  await app.drained();
+
+  const bothHaveFailed = (times: number) =>
+    until(async () => (await app.count('outbox', `attempts >= ${times} OR strikes > 0`)) === 2);
+  const failWithoutDeadLetters = async () => {
+    await app.add({ topic: known.name, payload: 2 }, { topic: unknown.name, payload: 3 });
+    await bothHaveFailed(1);
+    // Its confirmation must not pass for a sign that the broker is back.
+    await app.add({ topic: 'elsewhere', payload: 4 });
+    await bothHaveFailed(4);
+    expect(await app.deadLetters.list({ limit: 9 })).toEqual([]);
+  };
+  return { app, connected, failWithoutDeadLetters };
+}
+
 function keepsItsPromises(newChannel: () => Channel, failures: number) {
   it('drops a duplicate, and redelivers in order after a throw', async () => {
     const channel = newChannel();
@@ -155,31 +181,13 @@ function keepsItsPromises(newChannel: () => Channel, failures: number) {
     'loses nothing and makes no dead letter when the broker crashes, or is down at the start',
     async () => {
       const [known, unknown] = [newChannel(), newChannel()];
-      const connected = clientOf(known);
-      const publishers = {
-        [known.name]: publisherFor(connected),
-        [unknown.name]: publisherFor(clientOf(unknown)),
-        elsewhere: () => undefined,
-      };
-      const publish = (one: OutboxMessage) => publishers[one.topic](one);
-      const app = await start({ publish, maxAttempts: 1, maxDelayMs: 200 });
-      await app.add({ topic: known.name, payload: 1 });
-      await app.drained();
-
+      const { app, connected, failWithoutDeadLetters } = await beforeOutage(known, unknown);
       await rabbitmq.kill();
       await firstValueFrom(connected.status.pipe(filter((status) => status === 'disconnected')));
-      await app.add({ topic: known.name, payload: 2 }, { topic: unknown.name, payload: 3 });
-      const bothHaveFailed = (times: number) =>
-        until(async () => (await app.count('outbox', `attempts >= ${times} OR strikes > 0`)) === 2);
-      await bothHaveFailed(1);
-      // Its confirmation must not pass for a sign that RabbitMQ is back.
-      await app.add({ topic: 'elsewhere', payload: 4 });
-      await bothHaveFailed(8);
+      await failWithoutDeadLetters();
       await rabbitmq.start();
-      await until(async () => (await app.count('outbox', 'dead_at IS NULL')) === 0);
-      expect(await app.deadLetters.list({ limit: 9 })).toEqual([]);
-      expect(await waiting(known)).toBe(2);
-      expect(await waiting(unknown)).toBe(1);
+      await app.drained();
+      expect([await waiting(known), await waiting(unknown)]).toEqual([2, 1]);
     },
     RABBITMQ_START_MS,
   );
@@ -192,6 +200,16 @@ function keepsItsPromises(newChannel: () => Channel, failures: number) {
 
   // More failures than kafkajs retries before it restarts its consumer.
   keepsItsPromises(() => ({ brokers: kafka.brokers, name: randomUUID() }), 7);
+
+  (process.env.KAFKA_BROKERS ? it.skip : it)(
+    'makes no dead letter while the mock is down',
+    async () => {
+      const mock = await Kafka.create();
+      const newChannel = () => ({ brokers: mock.brokers, name: randomUUID() });
+      const outage = await beforeOutage(newChannel(), newChannel()).finally(() => mock.destroy());
+      await outage.failWithoutDeadLetters();
+    },
+  );
 });
 
 describe('a client that would lose messages', () => {

@@ -219,8 +219,20 @@ describe('@OnOutboxMessage', () => {
   });
 });
 
-(HAS_SERVER ? describe : describe.skip)('a handler that kills its process', () => {
-  it('makes a dead letter of its message, and not of the one before', async () => {
+(HAS_SERVER ? describe : describe.skip)('a dead letter is made', () => {
+  it('of a message whose statement times out, but not of one that loses its connection', async () => {
+    const app = await start({ maxAttempts: 1 }, { providers });
+    const statements: Record<string, string> = {
+      slow: 'SET LOCAL statement_timeout = 1; SELECT pg_sleep(9)',
+      cut: 'SELECT pg_terminate_backend(pg_backend_pid())',
+    };
+    before = (_consumer, { key }) => app.dataSource.query(statements[key!]);
+    await app.add(...['slow', 'cut'].map((key) => ({ topic: 'paid', key, payload: 1 })));
+    await until(async () => (await app.count('outbox', 'attempts >= 3 OR strikes > 0')) === 2);
+    expect(await app.deadLetters.list({ limit: 9 })).toMatchObject([{ key: 'slow' }]);
+  });
+
+  it('of a message whose handler kills its process, but not of the one before', async () => {
     const app = await start({ relay: false });
     const payloads = ['before', 'fatal', 'behind'];
     const [, fatal] = await app.add(

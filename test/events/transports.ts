@@ -11,7 +11,7 @@ export function transportOf(channel: Channel): RmqOptions | KafkaOptions {
     const queue = { urls: [channel.url], queue: channel.name, queueOptions, socketOptions };
     return { transport: Transport.RMQ, options: { ...queue, persistent: true } };
   }
-  const client = { brokers: channel.brokers, retry: { initialRetryTime: 20 } };
+  const client = { brokers: channel.brokers, retry: { initialRetryTime: 20, maxRetryTime: 20 } };
   return { transport: Transport.KAFKA, options: { client, producerOnlyMode: true } };
 }
 

@@ -1,5 +1,5 @@
 import { Inject, Injectable } from '@nestjs/common';
-import { isDatabaseError, isOutage } from '../database/sql-errors';
+import { isDatabaseError, isOutage, sqlState } from '../database/sql-errors';
 import { IdempotencyKeyInUseException, IdempotencyStoreUnavailableException } from '../errors';
 import { Inbox } from '../inbox/inbox';
 import { INBOX_RETENTION_MS } from '../inbox/inbox.store';
@@ -16,6 +16,9 @@ const UNHANDLED_ATTEMPTS = 120;
 
 /** A process may die for any reason, but hardly this often in the delivery of one healthy message. */
 const INNOCENT_DEATHS = 3;
+
+/** It passes for an outage elsewhere, but here the slow statement is the handler's own. */
+const STATEMENT_TIMEOUT = '57014';
 
 // No error is saved, or a dead letter that is sent again would only get it replayed.
 const AS_OPERATION = { retentionMs: INBOX_RETENTION_MS, transactional: false, saveIf: () => false };
@@ -80,6 +83,6 @@ function isPassing(error: unknown): boolean {
   return (
     error instanceof IdempotencyKeyInUseException ||
     error instanceof IdempotencyStoreUnavailableException ||
-    (isDatabaseError(error) && isOutage(error))
+    (isDatabaseError(error) && isOutage(error) && sqlState(error) !== STATEMENT_TIMEOUT)
   );
 }
