@@ -105,7 +105,8 @@ describe('the relay', () => {
     ['seven keys', (n: number) => `key ${n % 7}`],
   ])('never claims more than a batch, by number or by size, with %s', async (_, keyOf) => {
     const app = await start({ publish: () => undefined, relay: false, concurrency: 10_000 });
-    for (let times = 0; times < 3; times++) await app.add(...numbers(1000).map((n) => message(keyOf(n), n)));
+    for (let times = 0; times < 3; times++)
+      await app.add(...numbers(1000).map((n) => message(keyOf(n), n)));
     await app.dataSource.query('ANALYZE idempotency_outbox');
     const batch = await app.relay.runOnce();
     expect(batch).toBeGreaterThan(400);
@@ -115,6 +116,20 @@ describe('the relay', () => {
 
     await app.add(...numbers(12).map((n) => message(keyOf(n), 'x'.repeat(1_000_000))));
     expect(await app.relay.runOnce()).toBeLessThan(10);
+  });
+
+  it('leases a full table without writing to its indexes', async () => {
+    const app = await start({ relay: false });
+    await app.add(...numbers(500).map((n) => message(undefined, n)));
+    const [updates] = await app.dataSource.transaction(async (manager) => {
+      const counts = `pg_stat_xact_user_tables WHERE relname = 'idempotency_outbox'`;
+      const [{ hot }] = await manager.query(`SELECT n_tup_hot_upd AS hot FROM ${counts}`);
+      await manager.query(
+        `SELECT idempotency_outbox_claim(gen_random_uuid(), 1, 500, 500, 1000000, '-infinity')`,
+      );
+      return manager.query(`SELECT (n_tup_hot_upd - $1)::integer AS hot FROM ${counts}`, [hot]);
+    });
+    expect(updates).toEqual({ hot: 500 });
   });
 
   it('lets other keys flow past a hanging one', async () => {
@@ -136,7 +151,8 @@ describe('the relay', () => {
     const app = await start({ publish, maxAttempts: 1 });
     const [id] = await app.add(message('a', 'poison'), message('b', 0));
     await until(() => app.deadLetters.find(id));
-    for (let times = 0; times < 3; times++) await app.add(...numbers(1000).map((n) => message('a', n)));
+    for (let times = 0; times < 3; times++)
+      await app.add(...numbers(1000).map((n) => message('a', n)));
     await app.add(message('b', 1));
     await until(async () => (await app.count('outbox', 'due_at IS NOT NULL')) === 0);
     expect([of('a'), of('b')]).toEqual([[], [0, 1]]);

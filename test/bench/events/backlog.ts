@@ -27,11 +27,18 @@ export function payloadOf(n: number): { n: number } & Record<string, unknown> {
   };
 }
 
-/** The numbers below `count`, a thousand at a time. */
-export function* chunks(count: number): Generator<number[]> {
-  for (let from = 0; from < count; from += CHUNK) {
-    yield Array.from({ length: Math.min(CHUNK, count - from) }, (_, n) => from + n);
-  }
+/** Passes on the numbers below `count`, a thousand at a time, from two writers. */
+export async function inChunks(
+  count: number,
+  write: (chunk: number[]) => Promise<unknown>,
+): Promise<void> {
+  let next = 0;
+  const writer = async (): Promise<void> => {
+    while (next < count) {
+      await write(Array.from({ length: Math.min(CHUNK, count - next) }, () => next++));
+    }
+  };
+  await Promise.all([writer(), writer()]);
 }
 
 /** Adds messages through the outbox, with no relay running. */
@@ -42,10 +49,10 @@ export async function addBacklog(
   topic = 'paid',
 ): Promise<void> {
   await using instance = await startInstance(url, { relay: false });
-  for (const chunk of chunks(count)) {
+  await inChunks(count, (chunk) => {
     const messages = chunk.map((n) => ({ topic, key: keyOf(n), payload: payloadOf(n) }));
-    await instance.get(DataSource).transaction(() => instance.get(Outbox).addAll(messages));
-  }
+    return instance.get(DataSource).transaction(() => instance.get(Outbox).addAll(messages));
+  });
 }
 
 /** Keeps the cost of filling a table out of the time that it takes to drain it. */

@@ -1,7 +1,7 @@
 import { progress } from '../harness/progress';
 import type { Rig } from '../harness/rig';
 import { figure } from '../report/cells';
-import { chunks, payloadOf, rest } from './backlog';
+import { inChunks, payloadOf, rest } from './backlog';
 import { type Pace, paceOf } from './pace';
 
 const QUEUE = 'paid';
@@ -44,10 +44,10 @@ export async function drainPgBoss(
   await boss.on('error', () => undefined).start();
   try {
     await boss.createQueue(QUEUE);
-    for (const chunk of chunks(count)) {
+    await inChunks(count, (chunk) => {
       const jobs = chunk.map((n) => ({ data: payloadOf(n) }));
-      await boss.insert(QUEUE, jobs);
-    }
+      return boss.insert(QUEUE, jobs);
+    });
     await rest(database.url);
 
     let drained = 0;

@@ -27,6 +27,8 @@ function measureHere(url: string, count: number): Promise<RelayMemory> {
   let liveBytes = 0;
   const sample = (published: number): void => {
     if (published % Math.ceil(count / SAMPLES) !== 0) return;
+    // Twice, because the first only hands dead buffers to another thread.
+    gc!();
     gc!();
     const { heapUsed, external } = process.memoryUsage();
     liveBytes = Math.max(liveBytes, heapUsed + external);

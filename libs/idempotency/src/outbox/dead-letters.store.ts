@@ -99,7 +99,7 @@ export class DeadLettersStore {
       `SELECT greatest(round(1000 * extract(epoch FROM now() - min(created_at))), 0) AS "lagMs",
         (SELECT count(*) FROM ${this.table} WHERE dead_at IS NOT NULL) AS "deadLetters"
       FROM (
-        -- Those that have waited longest, those that are leased, and those that are failing.
+        -- Those that have waited longest, those that have just been woken, and those that are failing.
         (${dueAtOneEnd('ASC')}) UNION ALL (${dueAtOneEnd('DESC')}) UNION ALL
         SELECT min(created_at) FROM ${this.table} WHERE attempts > 0 AND dead_at IS NULL
       ) oldest`,

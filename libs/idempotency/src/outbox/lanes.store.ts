@@ -59,7 +59,7 @@ export class LanesStore {
     const { schema } = this.database;
     const leasedUntil = performance.now() + leaseMs;
     const renewed = await this.database.query<{ item: number }>(
-      `UPDATE ${schema}.idempotency_outbox m SET due_at = now() + $4 * interval '1 ms'
+      `UPDATE ${schema}.idempotency_outbox m SET lease_until = now() + $4 * interval '1 ms'
       FROM unnest($1::text[], $2::uuid[], $3::bigint[])
           WITH ORDINALITY AS a (key, owner, position, item),
         LATERAL (
@@ -80,19 +80,22 @@ export class LanesStore {
   }
 
   private async settleAll(ends: LaneEnd[]): Promise<void[]> {
-    const numbers = (read: (end: LaneEnd) => number | undefined): string =>
-      plainArray(ends.map((end) => read(end) ?? 'NULL'));
+    const hasStop = ({ lane, delivered }: LaneEnd): boolean => delivered < lane.messages.length;
+    const stopped = ends.filter(hasStop);
+    const all = [...stopped, ...ends.filter((end) => !hasStop(end))];
     await this.database.querySlowly(
       `SELECT ${this.database.schema}.idempotency_outbox_settle($1, $2, $3, $4, $5, $6, $7, $8)`,
       [
-        ...leasesOf(ends.map(({ lane }) => lane)),
-        numbers(({ lane, delivered }) =>
-          delivered ? lane.messages[delivered - 1].position : undefined,
+        ...leasesOf(all.map(({ lane }) => lane)),
+        plainArray(
+          all.map(({ lane, delivered }) =>
+            delivered ? lane.messages[delivered - 1].position : 'NULL',
+          ),
         ),
-        numbers(({ lane, delivered }) => lane.messages.at(delivered)?.position),
-        textArray(ends.map(({ setback }) => setback?.error.replaceAll('\0', ''))),
-        numbers(({ setback }) => (setback?.blamed ? 1 : 0)),
-        numbers(({ setback }) => (setback ? setback.delayMs : 0)),
+        plainArray(stopped.map(({ lane, delivered }) => lane.messages[delivered].position)),
+        textArray(stopped.map(({ setback }) => setback?.error.replaceAll('\0', ''))),
+        plainArray(stopped.map(({ setback }) => (setback?.blamed ? 1 : 0))),
+        plainArray(stopped.map(({ setback }) => (setback ? (setback.delayMs ?? 'NULL') : 0))),
       ],
     );
     return [];

@@ -12,21 +12,23 @@ CREATE TABLE ${schema}.idempotency_inbox (
 CREATE INDEX idempotency_inbox_expires_at ON ${schema}.idempotency_inbox (expires_at);
 
 -- A row goes when it is delivered. The first message of a key holds the lease for the whole key.
+-- The lease is in no index, and each page has room for its rows twice, so a claim writes to no index.
 CREATE TABLE ${schema}.idempotency_outbox (
-  position   bigint GENERATED ALWAYS AS IDENTITY,  -- within one key, the order of the commits
-  created_at timestamptz NOT NULL DEFAULT clock_timestamp(),
-  due_at     timestamptz DEFAULT clock_timestamp(),  -- null if it is dead or set aside
-  dead_at    timestamptz,
-  id         uuid NOT NULL,
-  owner      uuid,                                 -- its lease lasts until due_at
-  attempts   integer NOT NULL DEFAULT 0,           -- deliveries that have failed
-  strikes    integer NOT NULL DEFAULT 0,           -- those that the message is blamed for
-  key        text COLLATE "C" NOT NULL,            -- empty for none
-  topic      text NOT NULL,
-  last_error text,
-  content    bytea NOT NULL,
+  position    bigint GENERATED ALWAYS AS IDENTITY,  -- within one key, the order of the commits
+  created_at  timestamptz NOT NULL DEFAULT clock_timestamp(),
+  due_at      timestamptz DEFAULT clock_timestamp(),  -- null if it is dead or set aside
+  dead_at     timestamptz,
+  lease_until timestamptz NOT NULL DEFAULT '-infinity',
+  id          uuid NOT NULL,
+  owner       uuid,
+  attempts    integer NOT NULL DEFAULT 0,           -- deliveries that have failed
+  strikes     integer NOT NULL DEFAULT 0,           -- those that the message is blamed for
+  key         text COLLATE "C" NOT NULL,            -- empty for none
+  topic       text NOT NULL,
+  last_error  text,
+  content     bytea NOT NULL,
   PRIMARY KEY (key, position)
-) WITH (autovacuum_vacuum_scale_factor = 0.02, vacuum_truncate = false);
+) WITH (fillfactor = 45, autovacuum_vacuum_scale_factor = 0.02, vacuum_truncate = false);
 
 CREATE INDEX idempotency_outbox_due_at ON ${schema}.idempotency_outbox (due_at)
   WHERE due_at IS NOT NULL;
@@ -91,7 +93,8 @@ BEGIN
         SELECT true FROM ${schema}.idempotency_outbox
         WHERE key = m.key AND position < m.position ORDER BY position DESC LIMIT 1
       ) AS waits
-    FROM ${schema}.idempotency_outbox m WHERE due_at BETWEEN since AND now()
+    FROM ${schema}.idempotency_outbox m
+    WHERE due_at BETWEEN since AND now() AND lease_until <= now()
     ORDER BY due_at FOR NO KEY UPDATE SKIP LOCKED
   LOOP
     IF due.waits THEN
@@ -115,7 +118,7 @@ BEGIN
     RETURN QUERY
     WITH leased AS (
       UPDATE ${schema}.idempotency_outbox
-      SET owner = claimant, due_at = now() + lease_ms * interval '1 ms'
+      SET owner = claimant, lease_until = now() + lease_ms * interval '1 ms'
       WHERE ctid = ANY (firsts)
       RETURNING *
     ), followers AS (
@@ -138,7 +141,8 @@ END $function$;`;
 
 const settle = (schema: string): string => `
 -- Ends leases for their owners. Messages from firsts to lasts are delivered; a last is null if none
--- is. The message at a stop is due again after its delay, or dead if that is null.
+-- is. The lanes that have a stop come first: the message there is due again after its delay, or
+-- dead if that is null.
 CREATE FUNCTION ${schema}.idempotency_outbox_settle(
   keys text[], owners uuid[], firsts bigint[], lasts bigint[],
   stops bigint[], errors text[], new_strikes integer[], delays_ms integer[]
@@ -158,18 +162,19 @@ BEGIN
     WHERE a.last > a.first AND m.key = a.key AND m.position > a.first AND m.position <= a.last
   )
   SELECT array_agg(n), array_agg(key), array_agg(last)
-  INTO advanced, advanced_keys, advanced_to FROM deleted;
+  INTO advanced, advanced_keys, advanced_to FROM deleted WHERE key <> '';
 
   UPDATE ${schema}.idempotency_outbox m SET
     owner = NULL,
+    lease_until = '-infinity',
     due_at = now() + a.delay_ms * interval '1 ms',
     dead_at = CASE WHEN a.delay_ms IS NULL THEN now() END,
     attempts = m.attempts + (a.error IS NOT NULL)::integer,
     strikes = m.strikes + a.strikes,
     last_error = coalesce(a.error, m.last_error)
-  FROM unnest(keys, owners, stops, errors, new_strikes, delays_ms)
+  FROM unnest(keys[:cardinality(stops)], owners[:cardinality(stops)], stops, errors, new_strikes, delays_ms)
     WITH ORDINALITY AS a (key, owner, stop, error, strikes, delay_ms, n)
-  WHERE a.stop IS NOT NULL AND m.key = a.key AND m.position = a.stop
+  WHERE m.key = a.key AND m.position = a.stop
     AND (m.owner = a.owner OR a.n = ANY (advanced));
 
   PERFORM ${schema}.idempotency_outbox_wake(advanced_keys, advanced_to);
