@@ -5,10 +5,12 @@ import {
   Module,
   type ModuleMetadata,
   type OnApplicationShutdown,
+  Optional,
   type Provider,
 } from '@nestjs/common';
-import { DiscoveryModule } from '@nestjs/core';
+import { DiscoveryModule, ModulesContainer } from '@nestjs/core';
 import { Database } from './database/database';
+import { IdempotencySetupError } from './errors';
 import type { IdempotencyOptions } from './options';
 import { databaseProvider, SERVICES } from './providers';
 import { Settings } from './settings';
@@ -23,9 +25,21 @@ export interface IdempotencyAsyncOptions extends Pick<ModuleMetadata, 'imports'>
 
 /** Import it once, in the root module, beside `TypeOrmModule.forRoot`. */
 @Global()
-@Module({ imports: [DiscoveryModule], providers: SERVICES, exports: SERVICES })
+@Module({})
 export class IdempotencyModule implements OnApplicationShutdown {
-  constructor(private readonly database: Database) {}
+  constructor(
+    // Optional only so that the error can name the fix.
+    @Optional() private readonly database: Database,
+    modules: ModulesContainer,
+  ) {
+    // A second one would bring a second scope, and which of them counts would be chance.
+    const imports = [...modules.values()].filter(({ metatype }) => metatype === IdempotencyModule);
+    if (!database || imports.length > 1) {
+      throw new IdempotencySetupError(
+        'Import IdempotencyModule.forRoot({ scope }) once, in the root module. It is global, so no other module imports it.',
+      );
+    }
+  }
 
   /** Sets the module up. Only `scope` is required. */
   static forRoot(options: IdempotencyOptions): DynamicModule {
@@ -36,14 +50,19 @@ export class IdempotencyModule implements OnApplicationShutdown {
 
   /** Sets the module up with options that other providers supply. */
   static forRootAsync(options: IdempotencyAsyncOptions): DynamicModule {
-    const { imports, inject, useFactory, dataSource } = options;
+    const { imports = [], inject, useFactory, dataSource } = options;
     const settings: Provider = {
       provide: Settings,
       inject,
       useFactory: async (...injected: unknown[]) => new Settings(await useFactory(...injected)),
     };
-    const providers = [settings, databaseProvider(dataSource)];
-    return { module: IdempotencyModule, imports, providers, exports: providers };
+    const providers = [settings, databaseProvider(dataSource), ...SERVICES];
+    return {
+      module: IdempotencyModule,
+      imports: [DiscoveryModule, ...imports],
+      providers,
+      exports: providers,
+    };
   }
 
   /** Runs after the server has stopped taking requests, and waits for those that still run. */
