@@ -6,6 +6,7 @@ import { sqlState } from '../sql-errors';
 import { MIGRATIONS } from './migrations';
 
 const INSUFFICIENT_PRIVILEGE = '42501';
+const DUPLICATE_TABLE = '42P07';
 
 /** The schema version that this release works with. */
 export const LATEST_VERSION = MIGRATIONS.at(-1)!.version;
@@ -48,6 +49,11 @@ export class Migrator {
         return version;
       });
     } catch (error) {
+      if (sqlState(error) === DUPLICATE_TABLE) {
+        throw new IdempotencySetupError(
+          `A name that PayOnce needs is taken (${describeError(error)}). Rename that table, or give PayOnce a schema of its own with the option "schema".`,
+        );
+      }
       if (sqlState(error) !== INSUFFICIENT_PRIVILEGE) throw error;
       throw new IdempotencySetupError(
         `This database role may not create PayOnce's tables (${describeError(error)}). Run "npx payonce migrate" as a role that may, and set "migrate: false".`,
