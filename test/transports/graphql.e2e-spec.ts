@@ -20,7 +20,7 @@ import { DataSource } from 'typeorm';
 import { startApp, type TestApp } from '../support/app';
 import { createDatabase, type TestDatabase } from '../support/database';
 import { until } from '../support/until';
-import { tryToStart } from './try-to-start';
+import { tryToStart } from '../support/try-to-start';
 
 @ObjectType()
 class Charge {

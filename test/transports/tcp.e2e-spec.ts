@@ -12,7 +12,7 @@ import { createDatabase, type TestDatabase } from '../support/database';
 import { freePort } from '../support/free-port';
 import { until } from '../support/until';
 import { type ChargesApp, holdNextCharge, script, startCharges } from './charges';
-import { tryToStart } from './try-to-start';
+import { tryToStart } from '../support/try-to-start';
 
 const CHARGE = { account: 'a', amount: 5, idempotencyKey: 'intent-0001' };
 
