@@ -248,6 +248,13 @@ describe.each(PLATFORMS)('a handler that is answered for on %s', (platform) => {
       expect(order.runs).toBe(1);
     });
 
+    it('on a replay, leaves that as it was saved', async () => {
+      const order = suite.intent();
+      await order.send();
+      const reply = await order.send({ headers: { 'x-serializer-fails': '500' } });
+      expect(reply).toMatchObject({ status: 201, json: { run: 1 }, replayed: true });
+    });
+
     it('does not run the handler again for a value that is no JSON', async () => {
       const order = suite.intent('/returns', () => ({ amount: 1n }));
       expect(await order.send()).toMatchObject({ status: 500 });

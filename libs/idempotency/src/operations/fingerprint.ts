@@ -36,7 +36,7 @@ function canonicalObject(value: object, depth: number): string {
   if (depth > MAX_DEPTH) {
     throw new IdempotencyBodyUnreadableException(`it is nested more than ${MAX_DEPTH} deep`);
   }
-  if (Array.isArray(value)) return `[${value.map((item) => canonical(item, depth)).join(',')}]`;
+  if (Array.isArray(value)) return canonicalList(value, depth);
   if (ArrayBuffer.isView(value)) return `<${hash('sha256', value as Uint8Array)}>`;
 
   const fields = value as Record<string, unknown> & { toJSON?: unknown };
@@ -52,6 +52,13 @@ function canonicalObject(value: object, depth: number): string {
     text += `${text && ','}${JSON.stringify(name)}:${canonical(fields[name], depth)}`;
   }
   return `{${text}}`;
+}
+
+// Not `join`, which would copy the whole text again at each level of nesting.
+function canonicalList(items: unknown[], depth: number): string {
+  let text = '';
+  for (const item of items) text += `${text && ','}${canonical(item, depth)}`;
+  return `[${text}]`;
 }
 
 function notData(kind: string): IdempotencyBodyUnreadableException {
