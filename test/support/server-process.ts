@@ -1,7 +1,7 @@
 import { type ChildProcess, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, resolve as resolvePath } from 'node:path';
 
 const SOURCE_ROOT = join(__dirname, '../..');
 
@@ -24,9 +24,9 @@ export class ServerProcess {
     child.once('close', () => process.off('exit', end));
   }
 
-  /** Starts `dist/<program>.js` and waits until it prints `http://127.0.0.1:PORT` or `ready`. */
+  /** Starts `<program>.js`, in `dist` unless it is absolute, and waits for its address or `ready`. */
   static async start(program: string, env: NodeJS.ProcessEnv = {}): Promise<ServerProcess> {
-    const child = spawn(process.execPath, [join(ROOT, 'dist', `${program}.js`)], {
+    const child = spawn(process.execPath, [resolvePath(ROOT, 'dist', `${program}.js`)], {
       env: { ...process.env, PORT: '0', ...env },
       stdio: ['ignore', 'pipe', 'pipe'],
     });
