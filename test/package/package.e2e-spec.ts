@@ -86,7 +86,8 @@ const manifest = JSON.parse(readFileSync(join(ROOT, 'package.json'), 'utf8'));
       // This older resolution ignores "exports".
       await app.compile('main.ts', 'payments.test.ts', '--module', 'commonjs');
     });
-    const runJest = (env) => app.run(['npx', '--no', '--', 'jest', '--rootDir=out'], env);
+    const runJest = (env) =>
+      app.run(['npx', '--no', '--', 'jest', '--rootDir=out', '--cacheDirectory=cache'], env);
 
     behavesAsInstalled(() => app);
 

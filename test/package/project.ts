@@ -11,7 +11,9 @@ const ENVIRONMENT = {
   ...Object.fromEntries(
     Object.entries(process.env).filter(
       ([name]) =>
-        !/^(npm_(package_.*|config_local_prefix)|NODE_(PATH|OPTIONS)|JEST_.*)$/.test(name),
+        !/^(npm_(package_.*|config_(local_prefix|ignore_scripts))|NODE_(PATH|OPTIONS)|JEST_.*)$/.test(
+          name,
+        ),
     ),
   ),
   PATH: process.env.PATH?.split(delimiter)
