@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { migrationSql } from 'payonce';
+import { Idempotency, migrationSql } from 'payonce';
 import { DataSource } from 'typeorm';
 import { Cluster, postgresPrograms } from '../support/cluster';
 import { createDatabase, HAS_SERVER } from '../support/database';
@@ -80,8 +80,19 @@ describeWith(true)('where transactions are serializable by default', () => {
     },
   });
 
-  // A transactional handler that meets a serialization failure is left to its client's retry.
-  itKeepsThePromises(shop, [409, 503]);
+  itKeepsThePromises(shop);
+
+  it("fails no transactional handler on the library's own rows", async () => {
+    const client = async (id: number) => {
+      for (let n = 0; n < 40; n++) {
+        const key = `${n} of ${id}`;
+        const options = { scope: 'jobs', key, transactional: true };
+        await shop.get(Idempotency).run(options, () => shop.get(Books).write(shop.key, key));
+      }
+    };
+    await Promise.allSettled(Array.from({ length: 32 }, (_, id) => client(id)));
+    expect((await shop.effects()).length).toBe(32 * 40);
+  });
 
   it("runs the application's transactions at that level", async () => {
     let level;

@@ -17,12 +17,8 @@ export function fail(): never {
   throw new Error('Undone');
 }
 
-/**
- * Tests what the library promises, in whatever setting the deployment has.
- *
- * @param retried The statuses with which concurrent requests may be told to come back.
- */
-export function itKeepsThePromises(shop: Deployment, retried = [409]): void {
+/** Tests what the library promises, in whatever setting the deployment has. */
+export function itKeepsThePromises(shop: Deployment): void {
   const { world } = shop;
   const pass = (column: string): Promise<unknown> =>
     shop.sql(`UPDATE idempotency_keys SET ${column} = now() WHERE key = $1`, [shop.key]);
@@ -41,7 +37,7 @@ export function itKeepsThePromises(shop: Deployment, retried = [409]): void {
       await shop.delivered();
 
       for (const [index, key] of keys.entries()) {
-        const answers = all[index].filter(([status]) => !retried.includes(status));
+        const answers = all[index].filter(([status]) => status !== 409);
         const replay = await send(index, key);
         expect(replay[0]).toBe(201);
         expect(answers).toEqual(answers.map(() => replay));

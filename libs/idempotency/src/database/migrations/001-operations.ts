@@ -162,7 +162,18 @@ DECLARE
   retained_until timestamptz;
 BEGIN
   FOR i IN 1 .. cardinality(owners) LOOP
-    ${fence(schema)}
+    IF in_transaction AND current_setting('transaction_isolation') = 'serializable' THEN
+      -- A lookup would take a predicate lock on the index page, and conflict with unrelated keys
+      -- there. ON CONFLICT finds the row without one. A row that it inserts has no lease.
+      INSERT INTO ${schema}.idempotency_keys AS k
+        (scope, key, fingerprint, owner, attempts, state, created_at)
+      VALUES (scopes[i], keys[i], '', owners[i], 0, 'open', now())
+      ON CONFLICT (scope, key) DO UPDATE SET attempts = k.attempts WHERE k.owner = owners[i]
+      RETURNING ctid AS place, open_since, lease_until INTO held;
+      IF held.lease_until IS NULL THEN RAISE 'The lease is lost' USING ERRCODE = '${LEASE_LOST}'; END IF;
+    ELSE
+      ${fence(schema)}
+    END IF;
 
     retained_until := now() + retentions_ms[i] * interval '1 ms';
     IF endings[i] = 'answered' THEN
