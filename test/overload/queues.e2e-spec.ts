@@ -85,4 +85,20 @@ const codeOf = (error: { code: string }) => error.code;
     await pay();
     expect(await direct.effects(rig.key)).toEqual(['paid']);
   });
+
+  it('a slow database makes nobody wait for the whole queue', async () => {
+    await start();
+    await rig.run(() => 'connected');
+    proxy.delayMs = 1000;
+    let ran = 0;
+    const sentAt = performance.now();
+    const results = await Promise.all(
+      keys(6000).map((key) => rig.run(() => void ran++, { key }).catch(codeOf)),
+    );
+
+    // Twelve batches of two seconds each would take 24.
+    expect(performance.now() - sentAt).toBeLessThan(15_000);
+    expect(new Set(results)).toEqual(new Set([undefined, UNAVAILABLE]));
+    expect(results.filter((code) => !code)).toHaveLength(ran);
+  });
 });

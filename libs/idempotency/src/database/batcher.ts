@@ -1,4 +1,5 @@
 import { DatabaseTimeoutError } from './connections';
+import { STORE_TIMEOUT_MS } from './database';
 import { isOutage } from './sql-errors';
 
 const MAX_BATCH_ITEMS = 500;
@@ -12,6 +13,7 @@ const PROBE_MS = 250;
 
 interface Waiting<Item, Result> {
   item: Item;
+  addedAt: number;
   resolve: (result: Result) => void;
   reject: (error: unknown) => void;
 }
@@ -47,7 +49,7 @@ export class Batcher<Item, Result> {
       if (this.waiting.length >= MAX_WAITING_ITEMS) {
         return reject(new Error(`${MAX_WAITING_ITEMS} statements already wait for the database.`));
       }
-      this.waiting.push({ item, resolve, reject });
+      this.waiting.push({ item, addedAt: performance.now(), resolve, reject });
       if (!this.busy) this.schedule();
     });
   }
@@ -64,8 +66,18 @@ export class Batcher<Item, Result> {
 
   private async flush(): Promise<void> {
     await this.commit(this.takeBatch());
+    this.refuseOverdue();
     if (this.waiting.length > 0) this.schedule();
     else this.busy = false;
+  }
+
+  /** A database that is slow but answers fails no statement, and its queue would last minutes. */
+  private refuseOverdue(): void {
+    const limit = performance.now() - STORE_TIMEOUT_MS;
+    const overdue = this.waiting.findLastIndex(({ addedAt }) => addedAt < limit) + 1;
+    if (overdue === 0) return;
+    const error = new Error(`A statement has waited ${STORE_TIMEOUT_MS} ms for its turn.`);
+    for (const { reject } of this.waiting.splice(0, overdue)) reject(error);
   }
 
   private takeBatch(): Waiting<Item, Result>[] {
