@@ -3,6 +3,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Idempotency, migrationSql } from 'payonce';
 import { DataSource } from 'typeorm';
+import { failureOf } from '../phases/rig';
 import { Cluster, postgresPrograms } from '../support/cluster';
 import { createDatabase, HAS_SERVER } from '../support/database';
 import { ROOT } from '../support/server-process';
@@ -92,6 +93,23 @@ describeWith(true)('where transactions are serializable by default', () => {
     };
     await Promise.allSettled(Array.from({ length: 32 }, (_, id) => client(id)));
     expect((await shop.effects()).length).toBe(32 * 40);
+  });
+
+  // Before the handler's snapshot, so that it is the fence that refuses and not PostgreSQL.
+  it.each([
+    ['has another owner', 'UPDATE idempotency_keys SET owner = gen_random_uuid()'],
+    ['was released', 'UPDATE idempotency_keys SET lease_until = NULL'],
+    ['is gone', 'DELETE FROM idempotency_keys'],
+  ])('commits nothing for a transactional handler whose key %s', async (_, change) => {
+    const { key } = shop;
+    const attempt = shop
+      .get(Idempotency)
+      .run({ scope: 'jobs', key, transactional: true }, async () => {
+        await shop.sql(`${change} WHERE key = $1`, [key]);
+        await shop.get(Books).write(key, 'late');
+      });
+    expect((await failureOf(attempt)).reason).toContain('The lease is lost');
+    expect(await shop.effects()).toEqual([]);
   });
 
   it("runs the application's transactions at that level", async () => {
