@@ -6,7 +6,7 @@ import { type Pace, paceOf } from './pace';
 
 const QUEUE = 'paid';
 
-const CANDIDATES: PgBossSettings[] = [1000, 5000, 20_000].flatMap((batchSize) =>
+const CANDIDATES: PgBossSettings[] = [5000, 20_000, 50_000].flatMap((batchSize) =>
   [2, 4].map((workers) => ({ batchSize, workers })),
 );
 

@@ -50,6 +50,8 @@ export const OUTBOX_DRAIN: Section = {
   title: 'Draining the outbox',
   async *measure(rig) {
     const best = await bestPgBossSettings(rig, rig.scaled(MESSAGES));
+    // The trials have warmed pg-boss up.
+    await drain(rig, 'No key');
     const keyings = Object.keys(KEYINGS) as Keying[];
     const paces = await interleave(rig, {
       'pg-boss': () => drainPgBoss(rig, rig.scaled(MESSAGES), best),
