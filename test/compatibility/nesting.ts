@@ -6,7 +6,7 @@ import { fail } from './promises';
 /** Another library for transactions, as an application uses it. */
 export interface TransactionLibrary {
   /** What its `@Transactional()` does. */
-  transaction: <T>(work: () => Promise<T>, propagation?: 'nested' | 'new') => Promise<T>;
+  transaction: <T>(work: () => Promise<T>, propagation?: 'nested' | 'new' | 'none') => Promise<T>;
   /** Leaves an effect, in the way that joins its transactions. */
   write: (what: string) => Promise<unknown>;
 }
@@ -25,7 +25,7 @@ export function itNestsWith(shop: Deployment, { transaction, write }: Transactio
     ['a transactional handler', (work) => run(work, true)],
     ['the inbox', once],
   ])('its transaction inside %s', (_, within) => {
-    it.each([undefined, 'nested', 'new'] as const)(
+    it.each([undefined, 'nested', 'new', 'none'] as const)(
       'commits only with it (propagation: %s)',
       async (propagation) => {
         const work = async (): Promise<void> => {

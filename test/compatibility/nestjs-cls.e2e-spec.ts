@@ -8,7 +8,11 @@ import { itNestsWith } from './nesting';
 import { itKeepsThePromises } from './promises';
 import { Effect } from './shop';
 
-const PROPAGATIONS = { nested: Propagation.Nested, new: Propagation.RequiresNew };
+const PROPAGATIONS = {
+  nested: Propagation.Nested,
+  new: Propagation.RequiresNew,
+  none: Propagation.NotSupported,
+};
 
 (HAS_SERVER ? describe : describe.skip)('beside @nestjs-cls/transactional', () => {
   const shop = useDeployment({

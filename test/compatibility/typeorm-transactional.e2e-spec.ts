@@ -14,7 +14,11 @@ import { itNestsWith } from './nesting';
 import { itKeepsThePromises } from './promises';
 import { Books } from './shop';
 
-const PROPAGATIONS = { nested: Propagation.NESTED, new: Propagation.REQUIRES_NEW };
+const PROPAGATIONS = {
+  nested: Propagation.NESTED,
+  new: Propagation.REQUIRES_NEW,
+  none: Propagation.NOT_SUPPORTED,
+};
 
 initializeTransactionalContext({ storageDriver: StorageDriver.AUTO });
 
