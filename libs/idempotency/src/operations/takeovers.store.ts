@@ -29,7 +29,8 @@ export interface DueSelection {
   limit: number;
 }
 
-type RecordRow = Omit<RecordedPhase, 'at'> & { item: number; ageMs: number };
+/** An operation without records has one row, without an age. */
+type RecordRow = Omit<RecordedPhase, 'at'> & { item: number; ageMs: number | null };
 
 /** Gives operations whose lease has lapsed or was released a new owner. */
 @Injectable()
@@ -90,15 +91,17 @@ export class TakeoversStore {
     );
     for (const operation of taken) operation.records = [];
     const withPhases = taken.filter(({ openMs }) => openMs !== null);
-    if (withPhases.length > 0) await this.loadRecords(withPhases);
-    return taken;
+    if (withPhases.length === 0) return taken;
+    const owned = await this.loadRecords(withPhases);
+    return taken.filter((operation) => operation.openMs === null || owned.has(operation));
   }
 
   /**
    * A statement of its own, whose snapshot has all that the last owner committed. It also sets the
    * backoff ahead of the attempt, so that one that kills its process backs off too.
+   * Resolves to those that are still owned: after a pause, a successor may have erased the records.
    */
-  private async loadRecords(taken: TakenOperation[]): Promise<void> {
+  private async loadRecords(taken: TakenOperation[]): Promise<Set<TakenOperation>> {
     const { schema } = this.database;
     const rows = await this.database.query<RecordRow>(
       `WITH taken AS (
@@ -113,7 +116,8 @@ export class TakeoversStore {
       )
       SELECT item, name, kind, attempt, content,
         extract(epoch FROM now() - recorded_at) * 1000 AS "ageMs"
-      FROM taken JOIN ${schema}.idempotency_phases USING (scope, key)
+      FROM taken JOIN ${schema}.idempotency_keys USING (scope, key, owner)
+        LEFT JOIN ${schema}.idempotency_phases USING (scope, key)
       ORDER BY attempt, recorded_at`,
       [
         ...ownerParameters(taken),
@@ -122,7 +126,8 @@ export class TakeoversStore {
     );
     const now = performance.now();
     for (const { item, ageMs, ...record } of rows) {
-      taken[item - 1].records.push({ ...record, at: now - ageMs });
+      if (ageMs !== null) taken[item - 1].records.push({ ...record, at: now - ageMs });
     }
+    return new Set(rows.map(({ item }) => taken[item - 1]));
   }
 }
