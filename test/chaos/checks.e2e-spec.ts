@@ -125,7 +125,7 @@ const BREACHES: Record<string, Record<string, (evidence: Evidence) => unknown>> 
     'a payout parked for no cause': ({ operations }) => (operations.get('out')!.state = 'parked'),
     'a payment parked without a word': (evidence) => strand(evidence, null),
   },
-  'No instance crashed or hung by itself': {
+  'No instance failed by itself': {
     'a crash': ({ mishaps }) => mishaps.push('An instance ended by itself.'),
   },
 };

@@ -12,7 +12,7 @@ const CHECKS = {
   'Each wallet credited once': walletsAddUp,
   'Nothing left open': nothingOpen,
   'Anything parked explained': parkedExplained,
-  'No instance crashed or hung by itself': ({ mishaps }) => mishaps,
+  'No instance failed by itself': ({ mishaps }) => mishaps,
 } satisfies Record<string, (evidence: Evidence) => Iterable<string>>;
 
 /** The breaches that each check has found. */

@@ -75,6 +75,11 @@ export class Fleet {
       if (tries === 1) throw error;
       return this.start(network, tries - 1);
     }
+    instance.child.stderr!.on('data', (chunk: Buffer) => {
+      // The sample keeps the rules of phases, so the library must never say otherwise.
+      const [misuse] = /IdempotencyUsageError.*/.exec(chunk.toString()) ?? [];
+      if (misuse) this.mishaps.push(`An instance logged ${misuse}`);
+    });
     void instance.exited.then(() => {
       if (!this.dismissed.has(instance)) this.note(instance, 'ended by itself');
     });
