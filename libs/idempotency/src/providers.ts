@@ -42,8 +42,9 @@ import { Metrics } from './telemetry/metrics';
 import { GraphqlTransport } from './transports/graphql/graphql-transport';
 import { Handlers } from './transports/handlers';
 import { HttpTransport } from './transports/http/http-transport';
+import { Deliveries } from './transports/messages/deliveries';
+import { GuardedListeners } from './transports/messages/guarded-listeners';
 import { MessageTransport } from './transports/messages/message-transport';
-import { RabbitmqAcks } from './transports/messages/rabbitmq-acks';
 import { ValueHandlers } from './transports/value-handlers';
 
 /** Opens the store on the TypeORM data source of that name, and migrates or checks its tables. */
@@ -121,7 +122,8 @@ export const SERVICES: Provider[] = [
   HttpTransport,
   ValueHandlers,
   GraphqlTransport,
-  RabbitmqAcks,
+  GuardedListeners,
+  Deliveries,
   MessageTransport,
   {
     provide: Handlers,

@@ -10,10 +10,9 @@ import { defer, lastValueFrom, type Observable } from 'rxjs';
 import { IdempotencySetupError, IdempotencyUsageError } from '../errors';
 import type { Identifier } from '../identifier';
 import { routeOf } from '../transports/http/route';
-import { RabbitmqAcks } from '../transports/messages/rabbitmq-acks';
+import { RabbitmqShare } from '../transports/messages/rabbitmq-share';
 import type { InboxEvent } from './event-id';
 import { Inbox } from './inbox';
-import { type RabbitmqContext, RabbitmqDelivery } from './rabbitmq-delivery';
 
 /** The metadata key of the decorator's options. */
 export const DEDUPLICATED = 'payonce:deduplicated';
@@ -26,15 +25,12 @@ export interface DeduplicatedOptions<Payload = unknown> extends Pick<InboxEvent,
   scope?: (payload: Payload, context: ExecutionContext) => Identifier;
 }
 
-const deliveries = new WeakMap<RabbitmqContext, RabbitmqDelivery>();
-
 /** Runs a handler under the inbox, and lets its sender know only after the commit. */
 @Injectable()
 export class DeduplicatedInterceptor implements NestInterceptor {
   constructor(
     // Optional only so that the error can name the fix.
     @Optional() @Inject(Inbox) private readonly inbox: Inbox,
-    @Optional() @Inject(RabbitmqAcks) private readonly rabbitmq: RabbitmqAcks,
   ) {
     if (!inbox) {
       throw new IdempotencySetupError(
@@ -63,22 +59,15 @@ export class DeduplicatedInterceptor implements NestInterceptor {
 
   /** Kafka needs nothing more: it commits the offset after a success, and retries after a throw. */
   private async message(context: ExecutionContext, next: CallHandler): Promise<unknown> {
-    const [payload, envelope] = context.getArgs<[unknown, RabbitmqContext]>();
-    const delivery = this.deliveryOf(envelope);
+    const [payload, envelope] = context.getArgs<[unknown, object]>();
+    const share = RabbitmqShare.of(envelope);
     const commit = (): Promise<unknown> =>
       this.once(payload, context, async () => {
         const value = await run(next);
-        delivery?.throwIfRefused();
+        share?.throwIfRefused();
         return value;
       });
-    return delivery ? delivery.handle(commit) : commit();
-  }
-
-  /** Nothing unless RabbitMQ awaits an acknowledgement. All handlers of a pattern share one. */
-  private deliveryOf(envelope: RabbitmqContext): RabbitmqDelivery | undefined {
-    const acks = deliveries.has(envelope) ? undefined : this.rabbitmq.of(envelope);
-    if (acks) deliveries.set(envelope, new RabbitmqDelivery(envelope, acks));
-    return deliveries.get(envelope);
+    return share ? share.decide(commit, () => 'redeliver') : commit();
   }
 
   private async once(

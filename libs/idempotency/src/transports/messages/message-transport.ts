@@ -5,7 +5,6 @@ import {
   Logger,
   type OnModuleInit,
 } from '@nestjs/common';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { defer, lastValueFrom, mergeAll, type Observable, toArray } from 'rxjs';
 import { describeError, IdempotencyException, IdempotencySetupError } from '../../errors';
 import { fingerprintOf } from '../../operations/fingerprint';
@@ -17,11 +16,8 @@ import { nestMicroservices } from '../optional-packages';
 import { ValueHandlers } from '../value-handlers';
 import { headerOf, type MessageContext, patternOf } from './envelope';
 import { fateOf } from './event-fate';
-import { RabbitmqAcks } from './rabbitmq-acks';
+import { RabbitmqShare } from './rabbitmq-share';
 import { RPC_ERRORS } from './rpc-errors';
-
-/** RabbitMQ redelivers at once, so without a pause a failing event would spin. */
-const REQUEUE_AFTER_MS = 1000;
 
 /** Runs `@MessagePattern` and `@EventPattern` handlers as operations. */
 @Injectable()
@@ -32,7 +28,6 @@ export class MessageTransport implements OnModuleInit {
     private readonly settings: Settings,
     private readonly handlers: Handlers,
     private readonly values: ValueHandlers,
-    private readonly rabbitmq: RabbitmqAcks,
   ) {}
 
   onModuleInit(): void {
@@ -52,7 +47,6 @@ export class MessageTransport implements OnModuleInit {
     next: CallHandler,
     handler: Handler,
   ): Promise<unknown[]> {
-    const acks = this.rabbitmq.of(context.switchToRpc().getContext());
     try {
       const request = await this.read(context, handler, handler.settings);
       return await this.values.run(request, RPC_ERRORS, () =>
@@ -60,8 +54,6 @@ export class MessageTransport implements OnModuleInit {
       );
     } catch (error) {
       throw this.values.present(error, RPC_ERRORS);
-    } finally {
-      acks?.ack();
     }
   }
 
@@ -71,29 +63,30 @@ export class MessageTransport implements OnModuleInit {
     handler: Handler,
   ): Promise<void> {
     const { KafkaContext, KafkaRetriableException } = nestMicroservices();
-    const envelope = context.switchToRpc().getContext<unknown>();
-    const acks = this.rabbitmq.of(envelope);
+    const envelope = context.switchToRpc().getContext<object>();
+    const share = RabbitmqShare.of(envelope);
     const onKafka = envelope instanceof KafkaContext;
-    try {
-      const settings = acks || onKafka ? handler.settings : this.outwaiting(handler.settings);
+    const commit = async (): Promise<void> => {
+      const settings = share || onKafka ? handler.settings : this.outwaiting(handler.settings);
       await this.values.run(await this.read(context, handler, settings), RPC_ERRORS, async () => {
         await lastValueFrom(next.handle(), { defaultValue: undefined });
+        share?.throwIfRefused();
       });
+    };
+    try {
+      await (share ? share.decide(commit, fateOf) : commit());
     } catch (error) {
-      const fate = fateOf(error);
-      if (fate === 'done') return acks?.ack();
+      const fate = share?.fate ?? fateOf(error);
+      if (fate === 'done') return;
       const presented = this.values.present(error, RPC_ERRORS);
-      const comesBack = fate === 'redeliver' && (acks || onKafka);
+      const comesBack = fate === 'redeliver' && (share || onKafka);
       // Nest logs no RpcException, and an event has no caller to tell.
       if (!comesBack)
         this.logger.error(`${handler.name} gave up an event. ${describeError(error)}`);
-      if (acks && comesBack) await sleep(REQUEUE_AFTER_MS).then(() => acks.requeue());
-      else acks?.reject();
       throw onKafka && comesBack && error instanceof IdempotencyException
         ? new KafkaRetriableException(error.message)
         : presented;
     }
-    acks?.ack();
   }
 
   /** Where no broker would bring an event back, it waits for as long as a key can be in use. */

@@ -1,6 +1,7 @@
 // The metadata keys of @nestjs/microservices, and its number for @EventPattern.
 const PATTERNS = 'microservices:pattern';
 const HANDLER_TYPE = 'microservices:handler_type';
+const EXTRAS = 'microservices:pattern_extras';
 const EVENT = 2;
 
 /** What Nest's decorators say about a message handler. */
@@ -9,6 +10,8 @@ export interface Listener {
   patterns: string[];
   /** Nobody waits for its answer. */
   isEvent: boolean;
+  /** Nest hands this very object to its server, so it tells which method a handler there runs. */
+  extras: object;
 }
 
 /** Nothing for a method that handles no messages. */
@@ -18,6 +21,7 @@ export function listenerOf(method: object): Listener | undefined {
     patterns && {
       patterns: patterns.map((pattern) => JSON.stringify(pattern)),
       isEvent: Reflect.getMetadata(HANDLER_TYPE, method) === EVENT,
+      extras: Reflect.getMetadata(EXTRAS, method) as object,
     }
   );
 }
