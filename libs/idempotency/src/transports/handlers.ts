@@ -17,6 +17,9 @@ const INTERCEPTORS = '__interceptors__';
 /** Marks a method whose interceptor was put there for its class, by an earlier start. */
 const FOR_CLASS = 'payonce:for-class';
 
+/** Gives a covered method's name. Tracers hand Nest a wrapper, which has only the metadata. */
+const PROPERTY = 'payonce:property';
+
 const SAFE_METHODS = [RequestMethod.GET, RequestMethod.HEAD, RequestMethod.OPTIONS];
 
 /** A method that `@Idempotent()` covers. */
@@ -35,7 +38,8 @@ export interface Handler {
  * That happens in the constructor, because Nest reads the interceptors before any lifecycle hook.
  */
 export class Handlers implements OnModuleInit {
-  private readonly byClass = new Map<Type, Map<object, Handler>>();
+  // Not by the class itself, which a decorator may have replaced with a proxy.
+  private readonly byPrototype = new Map<unknown, Map<string, Handler>>();
 
   constructor(
     private readonly interceptor: Type,
@@ -60,11 +64,17 @@ export class Handlers implements OnModuleInit {
 
   /** Nothing for a method that only shares its code with a decorated one. */
   find(context: ExecutionContext): Handler | undefined {
-    return this.byClass.get(context.getClass())?.get(context.getHandler());
+    const [type, method] = [context.getClass(), context.getHandler()];
+    const handlers = this.byPrototype.get(type.prototype);
+    const property = Reflect.getMetadata(PROPERTY, method) as string | undefined;
+    if (handlers && property !== undefined) return handlers.get(property);
+    throw new IdempotencySetupError(
+      `@Idempotent() did not find ${type.name}.${method.name} at start-up, so it refuses to run it unprotected. Do not replace its class or instance afterwards.`,
+    );
   }
 
   all(): Handler[] {
-    return [...this.byClass.values()].flatMap((handlers) => [...handlers.values()]);
+    return [...this.byPrototype.values()].flatMap((handlers) => [...handlers.values()]);
   }
 
   /** Nest creates no interceptors for them, so their handlers would run unprotected. */
@@ -74,7 +84,7 @@ export class Handlers implements OnModuleInit {
       const type = (Object.getPrototypeOf(instance) as object | null)?.constructor as
         Type | undefined;
       if (!type?.prototype) continue;
-      const known = this.byClass.get(type);
+      const known = this.byPrototype.get(type.prototype);
       if (known && (metatype !== type || host?.injectables.has(this.interceptor))) continue;
       if ((known ?? this.scan(type)).size === 0) continue;
       throw new IdempotencySetupError(
@@ -83,8 +93,8 @@ export class Handlers implements OnModuleInit {
     }
   }
 
-  private scan(type: Type): Map<object, Handler> {
-    const handlers = new Map<object, Handler>();
+  private scan(type: Type): Map<string, Handler> {
+    const handlers = new Map<string, Handler>();
     const classOptions = this.takeOptions(type);
     const prototype = type.prototype as Record<string, object>;
     for (const property of this.scanner.getAllMethodNames(prototype)) {
@@ -113,13 +123,14 @@ export class Handlers implements OnModuleInit {
       }
 
       const settings = this.settings.forHandler(place, classOptions ?? {}, methodOptions ?? {});
-      handlers.set(method, { name, settings, route, resolves: !!rootType, listener });
+      handlers.set(property, { name, settings, route, resolves: !!rootType, listener });
+      Reflect.defineMetadata(PROPERTY, property, method);
 
       if (!methodOptions) Reflect.defineMetadata(FOR_CLASS, true, method);
       Reflect.defineMetadata(INTERCEPTORS, [...this.others(method), this.interceptor], method);
       if (route) describeRoute(type, method, route, settings, this.settings.minKeyLength);
     }
-    this.byClass.set(type, handlers);
+    this.byPrototype.set(prototype, handlers);
     return handlers;
   }
 
