@@ -1,7 +1,6 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import type { EntityManager } from 'typeorm';
-import { delayAfter } from '../database/backoff';
-import { isConflict, isOutage } from '../database/sql-errors';
+import { retryConflicts } from '../database/conflicts';
+import { isOutage } from '../database/sql-errors';
 import type { UnitOfWork } from '../database/unit-of-work';
 import {
   IdempotencyKeyInUseException,
@@ -13,9 +12,6 @@ import type { PhaseRecord } from '../operations/phase-record';
 import { repeatOutcome, type StoredOutcome } from '../operations/stored-outcome';
 import { Phase } from './phase';
 import type { TransactionOptions } from './phase-options';
-
-const MAX_TRIES = 8;
-const AFTER_CONFLICT = { minDelayMs: 5, maxDelayMs: 500 };
 
 /** A local transaction, whose result commits with it. */
 export class TransactionPhase<T> extends Phase<T> {
@@ -36,15 +32,7 @@ export class TransactionPhase<T> extends Phase<T> {
     if (record?.kind === 'outcome') return repeatOutcome(this.read<StoredOutcome>(record)) as T;
     if (record) throw this.park('is recorded as a call, and is now a transaction.');
     this.refuseIfCompleted();
-
-    for (let tries = 1; ; tries++) {
-      try {
-        return await this.runOnce();
-      } catch (error) {
-        if (!isConflict(error) || tries === MAX_TRIES) throw error;
-        await sleep(delayAfter(tries, AFTER_CONFLICT));
-      }
-    }
+    return retryConflicts(() => this.runOnce());
   }
 
   private async runOnce(): Promise<T> {

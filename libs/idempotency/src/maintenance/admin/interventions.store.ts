@@ -46,11 +46,7 @@ export class InterventionsStore {
 
   /** Completes the operation with no answer to give, so that retries get 410. */
   async close(taken: TakenOperation): Promise<void> {
-    const ending = {
-      ending: 'answered',
-      answer: NOT_KEPT,
-      error: 'Closed by an operator.',
-    } as const;
+    const ending = { ending: 'answered', answer: NOT_KEPT } as const;
     await this.database.send([
       this.settlements.fencingStatement({ ...this.released(taken), ...ending }),
     ]);
