@@ -167,6 +167,15 @@ describe('an application that is set up wrongly does not start, and names the fi
       return expectRefusal(start({ providers: [Payments] }), 'Use Idempotency.run');
     });
 
+    it('stands on a class that no request reaches', () => {
+      @Injectable()
+      @Idempotent()
+      class Payments {
+        pay() {}
+      }
+      return expectRefusal(start({ providers: [Payments] }), 'on Payments would protect nothing');
+    });
+
     it('is replaced by a global interceptor', () => {
       const providers = [{ provide: APP_INTERCEPTOR, useClass: IdempotencyInterceptor }];
       return expectRefusal(start({ providers }), 'Put @Idempotent() on each controller');

@@ -97,6 +97,7 @@ export class Handlers implements OnModuleInit {
     const handlers = new Map<string, Handler>();
     const classOptions = this.takeOptions(type);
     const prototype = type.prototype as Record<string, object>;
+    let takesRequests = false;
     for (const property of this.scanner.getAllMethodNames(prototype)) {
       const method = prototype[property];
       const methodOptions = this.optionsOf(method);
@@ -105,13 +106,15 @@ export class Handlers implements OnModuleInit {
       const route = routeOf(type, property);
       const rootType = rootTypeOf(method);
       const listener = listenerOf(method);
+      const isHandler = !!(route ?? rootType ?? listener);
+      takesRequests ||= isHandler;
       const writes =
         (route && !SAFE_METHODS.includes(route.method)) || rootType === 'Mutation' || listener;
       if (!methodOptions && !writes) continue;
 
       const name = `${type.name}.${property}`;
       const place = `@Idempotent() on ${name}`;
-      if (!route && !rootType && !listener) {
+      if (!isHandler) {
         throw new IdempotencySetupError(
           `${place} would protect nothing: the method is no route, mutation or message handler. Use Idempotency.run inside it.`,
         );
@@ -129,6 +132,11 @@ export class Handlers implements OnModuleInit {
       if (!methodOptions) Reflect.defineMetadata(FOR_CLASS, true, method);
       Reflect.defineMetadata(INTERCEPTORS, [...this.others(method), this.interceptor], method);
       if (route) describeRoute(type, method, route, settings, this.settings.minKeyLength);
+    }
+    if (classOptions && !takesRequests) {
+      throw new IdempotencySetupError(
+        `@Idempotent() on ${type.name} would protect nothing: the class has no route, mutation or message handler. Use Idempotency.run inside its methods.`,
+      );
     }
     this.byPrototype.set(prototype, handlers);
     return handlers;
