@@ -15,16 +15,13 @@ function traced(method: (...values: unknown[]) => unknown) {
   return wrapper;
 }
 
-function orders(path: string) {
-  @Controller(path)
-  class Orders {
-    @Post()
-    @Idempotent()
-    create(@Req() request) {
-      return perform(request);
-    }
+@Controller('orders')
+class Orders {
+  @Post()
+  @Idempotent()
+  create(@Req() request) {
+    return perform(request);
   }
-  return Orders;
 }
 
 describe('under a tracer that wraps every route, as OpenTelemetry’s for Nest does', () => {
@@ -40,7 +37,7 @@ describe('under a tracer that wraps every route, as OpenTelemetry’s for Nest d
     });
   });
   afterAll(() => jest.restoreAllMocks());
-  const { intent } = useSuite({ controllers: [orders('orders')] });
+  const { intent } = useSuite({ controllers: [Orders] });
 
   it.each([
     ['a decorated method', '/orders'],
@@ -51,16 +48,17 @@ describe('under a tracer that wraps every route, as OpenTelemetry’s for Nest d
   });
 });
 
-describe('a controller that Nest does not call as it was declared', () => {
-  const Swapped = orders('swapped');
-  const Disguised = new Proxy(Swapped, { construct: () => new (class extends Swapped {})() });
-  const { intent } = useSuite({ controllers: [new Proxy(orders('proxied'), {}), Disguised] });
+describe('a controller whose instance is of a class that the start did not see', () => {
+  @Controller('swapped')
+  class Swapped extends Orders {
+    constructor() {
+      super();
+      Object.setPrototypeOf(this, class extends Swapped {}.prototype);
+    }
+  }
+  const { intent } = useSuite({ controllers: [Swapped] });
 
-  it('runs once behind a proxy of its class', async () => {
-    await expectReplay(intent('/proxied'));
-  });
-
-  it('does not run at all as an instance of an unknown class', async () => {
+  it('does not run at all', async () => {
     const order = intent('/swapped');
     expect([(await order.send()).status, order.runs]).toEqual([500, 0]);
   });

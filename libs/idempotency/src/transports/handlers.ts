@@ -38,8 +38,7 @@ export interface Handler {
  * That happens in the constructor, because Nest reads the interceptors before any lifecycle hook.
  */
 export class Handlers implements OnModuleInit {
-  // Not by the class itself, which a decorator may have replaced with a proxy.
-  private readonly byPrototype = new Map<unknown, Map<string, Handler>>();
+  private readonly byClass = new Map<Type, Map<string, Handler>>();
 
   constructor(
     private readonly interceptor: Type,
@@ -65,7 +64,7 @@ export class Handlers implements OnModuleInit {
   /** Nothing for a method that only shares its code with a decorated one. */
   find(context: ExecutionContext): Handler | undefined {
     const [type, method] = [context.getClass(), context.getHandler()];
-    const handlers = this.byPrototype.get(type.prototype);
+    const handlers = this.byClass.get(type);
     const property = Reflect.getMetadata(PROPERTY, method) as string | undefined;
     if (handlers && property !== undefined) return handlers.get(property);
     throw new IdempotencySetupError(
@@ -74,7 +73,7 @@ export class Handlers implements OnModuleInit {
   }
 
   all(): Handler[] {
-    return [...this.byPrototype.values()].flatMap((handlers) => [...handlers.values()]);
+    return [...this.byClass.values()].flatMap((handlers) => [...handlers.values()]);
   }
 
   /** Nest creates no interceptors for them, so their handlers would run unprotected. */
@@ -84,7 +83,7 @@ export class Handlers implements OnModuleInit {
       const type = (Object.getPrototypeOf(instance) as object | null)?.constructor as
         Type | undefined;
       if (!type?.prototype) continue;
-      const known = this.byPrototype.get(type.prototype);
+      const known = this.byClass.get(type);
       if (known && (metatype !== type || host?.injectables.has(this.interceptor))) continue;
       if ((known ?? this.scan(type)).size === 0) continue;
       throw new IdempotencySetupError(
@@ -138,7 +137,7 @@ export class Handlers implements OnModuleInit {
         `@Idempotent() on ${type.name} would protect nothing: the class has no route, mutation or message handler. Use Idempotency.run inside its methods.`,
       );
     }
-    this.byPrototype.set(prototype, handlers);
+    this.byClass.set(type, handlers);
     return handlers;
   }
 
