@@ -228,11 +228,18 @@ describe("TypeORM's subscribers", () => {
     expect(await rig.effects()).toEqual(['work', 'audit']);
   });
 
-  it('do not make a committed phase run again by failing afterwards', async () => {
-    subscribe({ afterTransactionCommit: () => Promise.reject(new Error('Cache is down')) });
-    await failureOf(inPhase(() => rig.write('work')));
-    expect(await inPhase(() => rig.write('again'))).toBe('work');
-    expect(await rig.effects()).toEqual(['work']);
+  describe.each([
+    ['an error of their own', () => Promise.reject(new Error('Cache is down'))],
+    ['a deadlock', () => rig.dataSource.query(`DO $$ BEGIN RAISE deadlock_detected; END $$`)],
+  ])('that fail after the commit with %s', (_, afterTransactionCommit) => {
+    it.each([
+      ['phase', () => inPhase(() => rig.write('work'))],
+      ['transactional handler', () => rig.run(() => rig.write('work'), { transactional: true })],
+    ])('neither fail nor repeat the %s', async (_, run) => {
+      subscribe({ afterTransactionCommit });
+      expect([await run(), await run()]).toEqual(['work', 'work']);
+      expect(await rig.effects()).toEqual(['work']);
+    });
   });
 });
 

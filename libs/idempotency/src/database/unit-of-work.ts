@@ -1,4 +1,6 @@
+import { Logger } from '@nestjs/common';
 import type { EntityManager, QueryRunner } from 'typeorm';
+import { describeError } from '../errors';
 import type { Level } from './level';
 import type { Statement } from './pipeline';
 
@@ -31,7 +33,12 @@ export class UnitOfWork {
   async commit(last: Statement[] = []): Promise<void> {
     await this.run(() => this.broadcast('BeforeTransactionCommit'));
     await this.level.speaker().transaction.commit(last);
-    await this.broadcast('AfterTransactionCommit');
+    // Its caller would take an error for a rollback, and do the committed work again.
+    await this.broadcast('AfterTransactionCommit')?.catch((error: unknown) =>
+      new Logger('Idempotency').error(
+        `A subscriber failed after a commit. ${describeError(error)}`,
+      ),
+    );
   }
 
   /** Rolls back, unless it has committed. Never fails. */
