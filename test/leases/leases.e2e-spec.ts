@@ -127,31 +127,18 @@ describe('a lease', () => {
     });
 
     it('is claimed again when the row goes between the lost claim and the read', async () => {
-      // The table lock queues behind the losing insert, and so deletes before the next read.
-      const winner = other.dataSource.createQueryRunner();
-      await winner.startTransaction();
-      await winner.query(
-        `INSERT INTO idempotency_keys (scope, key, owner, attempts, state, fingerprint, created_at)
-         VALUES ('account', $1, gen_random_uuid(), 1, 'open', '', now())`,
-        [rig.key],
-      );
+      // The trigger runs after the insert that finds the key taken, and before the next statement.
+      await other.dataSource.query(`
+        INSERT INTO idempotency_keys (scope, key, owner, attempts, state, fingerprint, created_at)
+        VALUES ('account', '${rig.key}', gen_random_uuid(), 1, 'open', '', now());
+        CREATE FUNCTION reap() RETURNS trigger LANGUAGE plpgsql AS $$
+        BEGIN DELETE FROM idempotency_keys WHERE fingerprint = ''; RETURN NULL; END $$;
+        CREATE TRIGGER reap AFTER INSERT ON idempotency_keys EXECUTE FUNCTION reap()`);
       const attempt = rig.run(() => rig.write('ran'));
-      const waiters = (count: number) =>
-        until(async () => {
-          const waiting = await other.dataSource.query(
-            `SELECT FROM pg_stat_activity WHERE datname = current_database() AND wait_event_type = 'Lock'`,
-          );
-          return waiting.length === count;
-        });
-      await waiters(1);
-      const deleted = other.dataSource.query(
-        `LOCK idempotency_keys; DELETE FROM idempotency_keys WHERE key = '${rig.key}'`,
-      );
-      await waiters(2);
-      await winner.commitTransaction();
-      await Promise.all([winner.release(), deleted]);
 
-      expect(await attempt).toBe('ran');
+      expect(
+        await attempt.finally(() => other.dataSource.query('DROP FUNCTION reap CASCADE')),
+      ).toBe('ran');
     });
 
     it('never fails a request while other requests keep freeing its key', async () => {

@@ -27,6 +27,13 @@ describe('migrations', () => {
     expect(await versionsIn('old')).toEqual(VERSIONS);
   });
 
+  it("run again after TypeORM's dropSchema, which leaves the routines", async () => {
+    await tryToStart(store.dataSource, {});
+    await store.dataSource.dropDatabase();
+    await tryToStart(store.dataSource, {});
+    expect(await versionsIn('public')).toEqual(VERSIONS);
+  });
+
   it('leave nothing behind when they fail', async () => {
     await query('CREATE SCHEMA taken; CREATE TABLE taken.idempotency_keys (id text)');
     await expect(tryToStart(store.dataSource, {}, { schema: 'taken' })).rejects.toThrow(

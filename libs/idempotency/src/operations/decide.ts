@@ -1,6 +1,6 @@
 /** What a claim found under its key. */
 export interface ExistingOperation {
-  /** Null if another claim committed between this one's read and its insert. */
+  /** Null if the operation was freed or reaped between the lost claim and the read. */
   fingerprint: Buffer | null;
   live: boolean;
   expired: boolean;

@@ -10,7 +10,12 @@ const MAX_DEPTH = 200;
  */
 export function fingerprintOf(data: unknown): Buffer {
   // Callers put what was asked in a list, which is no level of the request's own.
-  return hash('sha256', canonical(data, -1), 'buffer');
+  return sha256(canonical(data, -1));
+}
+
+/** Through a string, because a buffer from Node's pool costs far less than one of the hash's own. */
+export function sha256(text: string): Buffer {
+  return Buffer.from(hash('sha256', text, 'binary'), 'binary');
 }
 
 // JSON with sorted fields, and tokens that JSON lacks for bytes and big integers.

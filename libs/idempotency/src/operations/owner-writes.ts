@@ -1,5 +1,4 @@
 import { type Parameter, plainArray, textArray } from '../database/parameters';
-import type { Result } from '../database/pipeline';
 import type { Ownership, WriteProblem } from './operation';
 
 /** The first three parameters of every statement that writes for owners. */
@@ -11,8 +10,15 @@ export function ownerParameters(ownerships: Ownership[]): Parameter[] {
   ];
 }
 
-/** The problem of each item, if it has one, from the result of a fenced procedure. */
-export function problemsOf(items: unknown[], { rows }: Result): (WriteProblem | undefined)[] {
-  const [{ problems }] = rows as { problems: Record<number, WriteProblem> | null }[];
+/** The one row that such a statement returns. */
+export interface Problems {
+  problems: Record<number, WriteProblem> | null;
+}
+
+/** The problem of each item, if it has one. */
+export function problemsOf(
+  items: unknown[],
+  [{ problems }]: Problems[],
+): (WriteProblem | undefined)[] {
   return items.map((_item, index) => problems?.[index]);
 }

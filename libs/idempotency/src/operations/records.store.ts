@@ -5,7 +5,7 @@ import { bytesArray, plainArray, textArray } from '../database/parameters';
 import type { Statement } from '../database/pipeline';
 import { IdempotencyEvents } from '../events';
 import type { Entry, Ownership, WriteProblem } from './operation';
-import { ownerParameters, problemsOf } from './owner-writes';
+import { ownerParameters, type Problems, problemsOf } from './owner-writes';
 import type { PhaseRecord } from './phase-record';
 
 /** Records of one attempt, and what the completer needs if they are the operation's first. */
@@ -40,34 +40,42 @@ export class RecordsStore {
   }
 
   /** The same as the last statement of a transaction, which it fails if the lease is lost. */
-  fencingStatement(write: RecordsWrite): Statement {
-    return this.statement([write], true);
+  fencingStatement({ ownership, records, entry, retentionMs, delayMs }: RecordsWrite): Statement {
+    const { scope, key, owner } = ownership;
+    return {
+      text: `CALL ${this.database.schema}.idempotency_record_or_fail($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)`,
+      values: [
+        ...[scope, key, owner, entry?.name, entry?.arguments, retentionMs, delayMs],
+        ...recordParameters(records),
+      ],
+    };
   }
 
   private async addAll(writes: RecordsWrite[]): Promise<(WriteProblem | undefined)[]> {
     this.events.emit('batch', { statement: 'record', size: writes.length });
-    const [result] = await this.database.send([this.statement(writes, false)]);
-    return problemsOf(writes, result);
-  }
-
-  private statement(writes: RecordsWrite[], inTransaction: boolean): Statement {
     const records: PhaseRecord[] = [];
     const firstRecords = [1];
     for (const write of writes) firstRecords.push(records.push(...write.records) + 1);
-    return {
-      text: `CALL ${this.database.schema}.idempotency_record($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, NULL)`,
-      values: [
+    const rows = await this.database.query<Problems>(
+      `CALL ${this.database.schema}.idempotency_record($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, NULL)`,
+      [
         ...ownerParameters(writes.map(({ ownership }) => ownership)),
         textArray(writes.map(({ entry }) => entry?.name)),
         bytesArray(writes.map(({ entry }) => entry?.arguments)),
         plainArray(writes.map(({ retentionMs }) => retentionMs)),
         plainArray(writes.map(({ delayMs }) => delayMs)),
         plainArray(firstRecords),
-        textArray(records.map(({ name }) => name)),
-        textArray(records.map(({ kind }) => kind)),
-        bytesArray(records.map(({ content }) => content)),
-        inTransaction,
+        ...recordParameters(records),
       ],
-    };
+    );
+    return problemsOf(writes, rows);
   }
+}
+
+function recordParameters(records: PhaseRecord[]): Buffer[] {
+  return [
+    textArray(records.map(({ name }) => name)),
+    textArray(records.map(({ kind }) => kind)),
+    bytesArray(records.map(({ content }) => content)),
+  ];
 }

@@ -5,7 +5,7 @@ import { bytesArray, plainArray, textArray } from '../database/parameters';
 import type { Statement } from '../database/pipeline';
 import { type IdempotencyEventMap, IdempotencyEvents } from '../events';
 import type { Ownership, WriteProblem } from './operation';
-import { ownerParameters, problemsOf } from './owner-writes';
+import { ownerParameters, type Problems, problemsOf } from './owner-writes';
 
 /** How an attempt ends. */
 export interface Settlement {
@@ -41,20 +41,21 @@ export class SettlementsStore {
     return isRepeat ? undefined : problem;
   }
 
-  /** The same as the last statement of a transaction, which it fails if the lease is lost. */
-  fencingStatement(settlement: Settlement): Statement {
-    return this.statement([settlement], true);
-  }
-
-  private async settleAll(settlements: Settlement[]): Promise<(WriteProblem | undefined)[]> {
-    this.events.emit('batch', { statement: 'settle', size: settlements.length });
-    const [result] = await this.database.send([this.statement(settlements, false)]);
-    return problemsOf(settlements, result);
-  }
-
-  private statement(settlements: Settlement[], inTransaction: boolean): Statement {
+  /** Saves an answer as the last statement of a transaction, which it fails if the lease is lost. */
+  fencingStatement(
+    { ownership, answer, retentionMs }: Omit<Settlement, 'ending'>,
+    hasRecords: boolean,
+  ): Statement {
     return {
-      text: `CALL ${this.database.schema}.idempotency_settle($1, $2, $3, $4, $5, $6, $7, $8, $9, NULL)`,
+      text: `CALL ${this.database.schema}.idempotency_answer_or_fail($1, $2, $3, $4, $5, $6)`,
+      values: [ownership.scope, ownership.key, ownership.owner, answer, retentionMs, hasRecords],
+    };
+  }
+
+  /** Ends several attempts. It skips those that another transaction has locked. */
+  statement(settlements: Settlement[]): Statement {
+    return {
+      text: `CALL ${this.database.schema}.idempotency_settle($1, $2, $3, $4, $5, $6, $7, $8, NULL)`,
       values: [
         ...ownerParameters(settlements.map(({ ownership }) => ownership)),
         textArray(settlements.map(({ ending }) => ending)),
@@ -62,8 +63,13 @@ export class SettlementsStore {
         plainArray(settlements.map(({ retentionMs }) => retentionMs)),
         plainArray(settlements.map(({ delayMs }) => delayMs ?? 0)),
         textArray(settlements.map(({ error }) => error?.replaceAll('\0', ''))),
-        inTransaction,
       ],
     };
+  }
+
+  private async settleAll(settlements: Settlement[]): Promise<(WriteProblem | undefined)[]> {
+    this.events.emit('batch', { statement: 'settle', size: settlements.length });
+    const [{ rows }] = await this.database.send([this.statement(settlements)]);
+    return problemsOf(settlements, rows as Problems[]);
   }
 }

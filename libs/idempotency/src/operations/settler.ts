@@ -46,7 +46,8 @@ export class Settler {
 
   /** Commits the handler's transaction with the answer in it, or throws. */
   async settleIn(unit: UnitOfWork, attempt: Attempt, ending: Ending): Promise<void> {
-    await unit.commit([this.store.fencingStatement(settlementOf(attempt, ending))]);
+    const settlement = settlementOf(attempt, ending);
+    await unit.commit([this.store.fencingStatement(settlement, attempt.journal.isUsed)]);
     this.report(attempt, ending);
   }
 

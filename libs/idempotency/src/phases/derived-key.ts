@@ -1,4 +1,4 @@
-import { hash } from 'node:crypto';
+import { sha256 } from '../operations/fingerprint';
 import type { OperationId } from '../operations/operation';
 
 /**
@@ -10,7 +10,7 @@ export function deriveKey(
   phase: string,
 ): string {
   const source = JSON.stringify(['payonce', scope, key, fingerprint.toString('hex'), phase]);
-  const bytes = hash('sha256', source, 'buffer');
+  const bytes = sha256(source);
   // Marked as version 4, because some providers check that.
   bytes[6] = (bytes[6] & 0x0f) | 0x40;
   bytes[8] = (bytes[8] & 0x3f) | 0x80;

@@ -41,7 +41,7 @@ CREATE INDEX idempotency_outbox_dead_id ON ${schema}.idempotency_outbox (id)
 
 const setAside = (schema: string): string => `
 -- Takes messages that wait for an earlier one out of the due index, so that no claim meets them again.
-CREATE FUNCTION ${schema}.idempotency_outbox_set_aside(places tid[]) RETURNS void
+CREATE OR REPLACE FUNCTION ${schema}.idempotency_outbox_set_aside(places tid[]) RETURNS void
 LANGUAGE plpgsql ${INDEX_PLANS_ONLY} AS $function$
 BEGIN
   UPDATE ${schema}.idempotency_outbox SET due_at = NULL WHERE ctid = ANY (ARRAY(
@@ -58,7 +58,7 @@ BEGIN
 END $function$;
 
 -- Makes the messages that follow deleted ones due again, if they were set aside.
-CREATE FUNCTION ${schema}.idempotency_outbox_wake(keys text[], positions bigint[]) RETURNS void
+CREATE OR REPLACE FUNCTION ${schema}.idempotency_outbox_wake(keys text[], positions bigint[]) RETURNS void
 LANGUAGE plpgsql ${INDEX_PLANS_ONLY} AS $function$
 BEGIN
   UPDATE ${schema}.idempotency_outbox SET due_at = now() WHERE ctid = ANY (ARRAY(
@@ -73,7 +73,7 @@ END $function$;`;
 const claim = (schema: string): string => `
 -- Leases due messages that are the first of their key, and returns them with some that follow them.
 -- If a limit ended the search, a last row has only resume_at: where the next search can start.
-CREATE FUNCTION ${schema}.idempotency_outbox_claim(
+CREATE OR REPLACE FUNCTION ${schema}.idempotency_outbox_claim(
   claimant uuid, lease_ms integer, max_keys integer, max_messages integer, max_bytes integer,
   since timestamptz
 ) RETURNS TABLE (
@@ -143,7 +143,7 @@ const settle = (schema: string): string => `
 -- Ends leases for their owners. Messages from firsts to lasts are delivered; a last is null if none
 -- is. The lanes that have a stop come first: the message there is due again after its delay, or
 -- dead if that is null.
-CREATE FUNCTION ${schema}.idempotency_outbox_settle(
+CREATE OR REPLACE FUNCTION ${schema}.idempotency_outbox_settle(
   keys text[], owners uuid[], firsts bigint[], lasts bigint[],
   stops bigint[], errors text[], new_strikes integer[], delays_ms integer[]
 ) RETURNS void LANGUAGE plpgsql ${INDEX_PLANS_ONLY} AS $function$

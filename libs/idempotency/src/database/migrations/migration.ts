@@ -1,7 +1,10 @@
 /** One step of the schema. A released step never changes. */
 export interface Migration {
   version: number;
-  /** The SQL for the given quoted schema name. */
+  /**
+   * The SQL for the given quoted schema name. It replaces routines, because TypeORM's `dropSchema`
+   * drops only the tables.
+   */
   sql: (schema: string) => string;
 }
 

@@ -33,8 +33,8 @@ export class InterventionsStore {
       values: [taken.scope, taken.key],
     };
     await this.database.send([
-      ...(records.length > 0 ? [this.records.fencingStatement(write)] : []),
-      this.settlements.fencingStatement(this.released(taken)),
+      this.records.fencingStatement(write),
+      this.settlements.statement([this.released(taken)]),
       due,
     ]);
   }
@@ -46,10 +46,8 @@ export class InterventionsStore {
 
   /** Completes the operation with no answer to give, so that retries get 410. */
   async close(taken: TakenOperation): Promise<void> {
-    const ending = { ending: 'answered', answer: NOT_KEPT } as const;
-    await this.database.send([
-      this.settlements.fencingStatement({ ...this.released(taken), ...ending }),
-    ]);
+    const answer = { ownership: taken, answer: NOT_KEPT, retentionMs: this.retentionOf(taken) };
+    await this.database.send([this.settlements.fencingStatement(answer, true)]);
   }
 
   /** Goes through the scope in short transactions, so that its requests go on meanwhile. */
