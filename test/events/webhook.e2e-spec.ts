@@ -31,10 +31,11 @@ class Hooks {
 
   @Post('plain')
   @Deduplicated({ consumer: 'plain', id: (body) => body.id, scope: (body) => body.sender })
-  async plain(@Body() body: any) {
+  async plain(@Body() body: any, @Res({ passthrough: true }) response: any) {
     await this.dataSource.query('INSERT INTO effects (name) VALUES ($1)', [body.sender]);
     if (body.then === 'throw') throw new Error('Failed');
     if (body.then === 'spoil') await this.dataSource.query('SELECT 1 / 0').catch(() => {});
+    if (body.then === 'defer') response.status(503);
     return { received: true };
   }
 
@@ -87,6 +88,15 @@ describe.each(PLATFORMS)('webhooks on %s', (platform) => {
     expect(await status('/plain', { ...event, then: 'throw' })).toBe(500);
     expect(await status('/plain', { ...event, then: 'spoil' })).toBe(500);
     expect(await (await app.post('/plain', undefined, event)).json()).toEqual({ received: true });
+    expect(await status('/plain', event)).toBe(201);
+    expect(await app.effects()).toEqual(['a']);
+  });
+
+  it('handle the redelivery of an event that the route has answered with an error status', async () => {
+    const event = { id: 1, sender: 'a' };
+    const deferred = await app.post('/plain', undefined, { ...event, then: 'defer' });
+    expect([deferred.status, await deferred.json()]).toEqual([503, { received: true }]);
+    expect(await app.effects()).toEqual([]);
     expect(await status('/plain', event)).toBe(201);
     expect(await app.effects()).toEqual(['a']);
   });

@@ -25,6 +25,13 @@ export interface DeduplicatedOptions<Payload = unknown> extends Pick<InboxEvent,
   scope?: (payload: Payload, context: ExecutionContext) => Identifier;
 }
 
+/** Rolls back a route that has set an error status, or its redelivery would pass for a duplicate. */
+class NotAccepted extends Error {
+  constructor(readonly value: unknown) {
+    super();
+  }
+}
+
 /** Runs a handler under the inbox, and lets its sender know only after the commit. */
 @Injectable()
 export class DeduplicatedInterceptor implements NestInterceptor {
@@ -53,8 +60,17 @@ export class DeduplicatedInterceptor implements NestInterceptor {
         `@Deduplicated on ${controller.name}.${name} would answer before its transaction has committed. Use @Res({ passthrough: true }), and return the answer.`,
       );
     }
-    const { body } = context.switchToHttp().getRequest<{ body: unknown }>();
-    return this.once(body, context, () => run(next));
+    const [{ body }, response] = context.getArgs<[{ body: unknown }, { statusCode: number }]>();
+    try {
+      return await this.once(body, context, async () => {
+        const value = await run(next);
+        if (response.statusCode >= 400) throw new NotAccepted(value);
+        return value;
+      });
+    } catch (error) {
+      if (error instanceof NotAccepted) return error.value;
+      throw error;
+    }
   }
 
   /** Kafka needs nothing more: it commits the offset after a success, and retries after a throw. */
