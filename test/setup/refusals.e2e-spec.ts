@@ -1,7 +1,7 @@
 import { Controller, Injectable, type ModuleMetadata, Post, Sse } from '@nestjs/common';
 import { APP_INTERCEPTOR } from '@nestjs/core';
 import { Test } from '@nestjs/testing';
-import { IdempotencyInterceptor, IdempotencyModule, Idempotent } from 'payonce';
+import { Deduplicated, IdempotencyInterceptor, IdempotencyModule, Idempotent } from 'payonce';
 import { DataSource } from 'typeorm';
 import { tryToStart } from '../support/try-to-start';
 import { useDataSource } from './data-source';
@@ -174,6 +174,15 @@ describe('an application that is set up wrongly does not start, and names the fi
         pay() {}
       }
       return expectRefusal(start({ providers: [Payments] }), 'on Payments would protect nothing');
+    });
+
+    it('is @Deduplicated, on a method that no event reaches', () => {
+      @Injectable()
+      class Jobs {
+        @Deduplicated({ consumer: 'jobs', id: (job) => job.id })
+        process() {}
+      }
+      return expectRefusal(start({ providers: [Jobs] }), 'Jobs.process would protect nothing');
     });
 
     it('is replaced by a global interceptor', () => {

@@ -6,6 +6,7 @@ type Method = (...values: unknown[]) => unknown;
 export interface MarkedMethod<Mark> {
   mark: Mark;
   instance: object;
+  property: string;
   method: Method;
   /** It has no instance to call outside a request. */
   isRequestScoped: boolean;
@@ -25,7 +26,13 @@ export function* markedMethods<Mark>(
       const method = prototype![property];
       const mark = Reflect.getMetadata(key, method) as Mark | undefined;
       if (mark === undefined) continue;
-      yield { mark, instance, method, isRequestScoped: !wrapper.isDependencyTreeStatic() };
+      yield {
+        mark,
+        instance,
+        property,
+        method,
+        isRequestScoped: !wrapper.isDependencyTreeStatic(),
+      };
     }
   }
 }

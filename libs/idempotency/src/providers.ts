@@ -10,6 +10,7 @@ import { Transactions } from './database/transactions';
 import { IdempotencySetupError } from './errors';
 import { IdempotencyEvents } from './events';
 import { IdempotencyInterceptor } from './idempotency.interceptor';
+import { DeduplicatedMethods } from './inbox/deduplicated-methods';
 import { Inbox } from './inbox/inbox';
 import { InboxStore } from './inbox/inbox.store';
 import { DeadLetters } from './maintenance/admin/dead-letters';
@@ -107,6 +108,7 @@ export const SERVICES: Provider[] = [
 
   InboxStore,
   Inbox,
+  DeduplicatedMethods,
   DeadLettersStore,
 
   Completer,
