@@ -5,6 +5,9 @@ import { isOutage } from './sql-errors';
 const MAX_BATCH_ITEMS = 500;
 const MAX_BATCH_BYTES = 4 * 1024 * 1024;
 
+/** This many are worth a statement at once, so that the database works while more are read. */
+const EAGER_ITEMS = 32;
+
 /** Seconds of work for a healthy database. A longer queue would only make every caller late. */
 const MAX_WAITING_ITEMS = 20_000;
 
@@ -35,6 +38,7 @@ export interface BatchStatement<Item, Result> {
 export class Batcher<Item, Result> {
   private readonly waiting: Waiting<Item, Result>[] = [];
   private busy = false;
+  private afterThisTurn?: NodeJS.Immediate;
   private sentAt = 0;
   private outage?: Error;
 
@@ -51,6 +55,7 @@ export class Batcher<Item, Result> {
       }
       this.waiting.push({ item, addedAt: performance.now(), resolve, reject });
       if (!this.busy) this.schedule();
+      else if (this.afterThisTurn && this.waiting.length >= EAGER_ITEMS) void this.flush();
     });
   }
 
@@ -60,11 +65,14 @@ export class Batcher<Item, Result> {
     const flush = (): void => void this.flush();
     const gatherMs = this.waiting.length < MAX_BATCH_ITEMS ? this.statement.gatherMs?.() : 0;
     if (gatherMs) setTimeout(flush, gatherMs);
-    // After this turn of the event loop, so that every request that it reads can join.
-    else setImmediate(flush);
+    else if (this.waiting.length >= EAGER_ITEMS) flush();
+    // Every request that this turn of the event loop reads can join.
+    else this.afterThisTurn = setImmediate(flush);
   }
 
   private async flush(): Promise<void> {
+    clearImmediate(this.afterThisTurn);
+    this.afterThisTurn = undefined;
     await this.commit(this.takeBatch());
     this.refuseOverdue();
     if (this.waiting.length > 0) this.schedule();
@@ -93,7 +101,8 @@ export class Batcher<Item, Result> {
     try {
       const results = await this.runWithRetry(batch.map(({ item }) => item));
       this.outage = undefined;
-      batch.forEach(({ resolve }, index) => resolve(results[index]));
+      // A tick later, so that the next batch leaves before these callers take up the thread.
+      process.nextTick(() => batch.forEach(({ resolve }, index) => resolve(results[index])));
     } catch (error) {
       if (isOutage(error)) {
         this.outage = error as Error;

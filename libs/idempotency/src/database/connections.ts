@@ -1,5 +1,5 @@
 import type { Pool, PoolClient } from 'pg';
-import { type Result, sendPipeline, type Statement } from './pipeline';
+import { COMMIT, type Result, sendPipeline, type Statement } from './pipeline';
 import { isOutage } from './sql-errors';
 
 /** The database did not answer in time. What was sent may still commit. */
@@ -8,8 +8,7 @@ export class DatabaseTimeoutError extends Error {
 }
 
 // Spelt out, because the library's statements rely on it whatever the database's default is.
-const BEGIN: Statement = { text: 'BEGIN ISOLATION LEVEL READ COMMITTED' };
-const COMMIT: Statement = { text: 'COMMIT' };
+const BEGIN: Statement = { text: 'BEGIN ISOLATION LEVEL READ COMMITTED', isCommand: true };
 
 // A broken connection also fails its statement, which is where it is handled.
 const ignore = (): void => undefined;

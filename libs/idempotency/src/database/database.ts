@@ -9,7 +9,10 @@ import type { Result, Statement } from './pipeline';
 export const STORE_TIMEOUT_MS = 5000;
 
 const SLOW_TIMEOUT_MS = 120_000;
-const MAX_GATHER_MS = 5;
+
+/** Less than a transaction holds its connection on a server that has a queue for them. */
+const TURN_MS = 3;
+const MAX_GATHER_MS = 15;
 
 /**
  * The primary database, as the library's stores use it. Their statements commit on their own, and
@@ -83,7 +86,7 @@ export class Database {
    */
   gatherMs(): number {
     const { waitingCount, totalCount } = this.applicationPool;
-    return Math.min(Math.ceil(waitingCount / (totalCount || 1)), MAX_GATHER_MS);
+    return Math.min(Math.ceil((TURN_MS * waitingCount) / (totalCount || 1)), MAX_GATHER_MS);
   }
 
   /** Commits statements together, in one round trip on the store's connections. */

@@ -3,7 +3,10 @@ import type { Isolation } from '../options';
 import { type Result, sendPipeline, type Statement, writeStatement } from './pipeline';
 
 /** Without it, the locks of a frozen host would block its successor for hours. */
-const END_WHEN_SILENT = { text: `SET LOCAL idle_in_transaction_session_timeout = '60s'` };
+const END_WHEN_SILENT = {
+  text: `SET LOCAL idle_in_transaction_session_timeout = '60s'`,
+  isCommand: true,
+};
 
 /** A connection whose `BEGIN` travels with its first statement, which saves a round trip. */
 export class DeferredBegin {
@@ -15,7 +18,7 @@ export class DeferredBegin {
     isolation: Isolation | undefined,
   ) {
     const text = isolation ? `BEGIN ISOLATION LEVEL ${isolation}` : 'BEGIN';
-    this.opening = [{ text }, END_WHEN_SILENT];
+    this.opening = [{ text, isCommand: true }, END_WHEN_SILENT];
   }
 
   /** Runs a statement of the application's. */

@@ -5,7 +5,12 @@ import type { Parameter } from './parameters';
 export interface Statement {
   text: string;
   values?: Parameter[];
+  /** It returns no rows, so PostgreSQL need not describe them. */
+  isCommand?: boolean;
 }
+
+/** Ends a transaction. */
+export const COMMIT: Statement = { text: 'COMMIT', isCommand: true };
 
 /** What a statement returned. */
 export interface Result<Row = unknown> {
@@ -42,10 +47,11 @@ export function sendPipeline(client: ClientBase, statements: Statement[]): Promi
 }
 
 /** Writes a statement without the Sync message that would ask for an answer. */
-export function writeStatement(connection: Connection, { text, values = [] }: Statement): void {
+export function writeStatement(connection: Connection, statement: Statement): void {
+  const { text, values = [], isCommand } = statement;
   connection.parse({ name: '', text, types: [] }, true);
   connection.bind({ values: values.map(toWire) }, true);
-  connection.describe({ type: 'P' }, true);
+  if (!isCommand) connection.describe({ type: 'P' }, true);
   connection.execute({}, true);
 }
 

@@ -4,7 +4,7 @@ import { IdempotencyUsageError } from '../errors';
 import type { Isolation } from '../options';
 import type { BorrowedConnection } from './connections';
 import { DeferredBegin } from './deferred-begin';
-import type { Result, Statement } from './pipeline';
+import { COMMIT, type Result, type Statement } from './pipeline';
 import { isOutage, sqlState } from './sql-errors';
 
 const IN_FAILED_TRANSACTION = '25P02';
@@ -77,7 +77,7 @@ export class Transaction {
     this.state = 'committing';
     await this.inTurn(async () => {
       try {
-        const results = await this.client.send([...last, { text: 'COMMIT' }]);
+        const results = await this.client.send([...last, COMMIT]);
         if (results.at(-1)?.command !== 'COMMIT') throw swallowedError();
       } catch (error) {
         this.state = 'rolled back';

@@ -44,6 +44,7 @@ export class RecordsStore {
     const { scope, key, owner } = ownership;
     return {
       text: `CALL ${this.database.schema}.idempotency_record_or_fail($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)`,
+      isCommand: true,
       values: [
         ...[scope, key, owner, entry?.name, entry?.arguments, retentionMs, delayMs],
         ...recordParameters(records),

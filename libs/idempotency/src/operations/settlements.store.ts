@@ -48,6 +48,7 @@ export class SettlementsStore {
   ): Statement {
     return {
       text: `CALL ${this.database.schema}.idempotency_answer_or_fail($1, $2, $3, $4, $5, $6)`,
+      isCommand: true,
       values: [ownership.scope, ownership.key, ownership.owner, answer, retentionMs, hasRecords],
     };
   }

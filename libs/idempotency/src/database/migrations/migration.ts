@@ -14,7 +14,10 @@ export interface Migration {
  */
 export const NO_TABLE_SCANS = 'SET enable_seqscan = off';
 
+/** The same for one that looks up every item of a batch, and would be planned anew for each size. */
+export const BATCH_PLANS = `${NO_TABLE_SCANS} SET plan_cache_mode = force_generic_plan`;
+
 /** The same for a routine with joins. Each setting costs a few microseconds a call. */
 export const INDEX_PLANS_ONLY = `
-  ${NO_TABLE_SCANS} SET enable_bitmapscan = off SET enable_hashjoin = off
-  SET enable_mergejoin = off SET plan_cache_mode = force_generic_plan SET jit = off`;
+  ${BATCH_PLANS} SET enable_bitmapscan = off
+  SET enable_hashjoin = off SET enable_mergejoin = off SET jit = off`;

@@ -1,4 +1,4 @@
-import { INDEX_PLANS_ONLY } from '../migration';
+import { BATCH_PLANS } from '../migration';
 
 /** The routine that decides who runs. */
 export const claim = (schema: string): string => `
@@ -8,7 +8,7 @@ CREATE OR REPLACE FUNCTION ${schema}.idempotency_claim(
   its_lease_ms integer[], its_retention_ms bigint[], max_inline_bytes integer
 ) RETURNS TABLE (
   item integer, fingerprint bytea, live boolean, expired boolean, answered boolean, answer bytea
-) LANGUAGE plpgsql ${INDEX_PLANS_ONLY} AS $function$
+) LANGUAGE plpgsql ${BATCH_PLANS} AS $function$
 DECLARE
   claimed integer;
 BEGIN
@@ -32,8 +32,10 @@ BEGIN
   SELECT i, k.fingerprint, ${schema}.idempotency_is_live(k.lease_until, k.owner),
     coalesce(k.expires_at <= now(), false), k.answer IS NOT NULL,
     CASE WHEN octet_length(k.answer) <= max_inline_bytes THEN k.answer END
-  FROM generate_subscripts(its_owner, 1) i
-  LEFT JOIN ${schema}.idempotency_keys k ON k.scope = its_scope[i] AND k.key = its_key[i]
+  FROM generate_subscripts(its_owner, 1) i LEFT JOIN LATERAL (
+    -- The limit keeps this a lookup for each item, whatever the planner thinks of the table's size.
+    SELECT * FROM ${schema}.idempotency_keys WHERE scope = its_scope[i] AND key = its_key[i] LIMIT 1
+  ) k ON true
   -- A claim that is sent again after a lost connection also finds its own owner.
   WHERE k.owner IS DISTINCT FROM its_owner[i];
 END $function$;`;

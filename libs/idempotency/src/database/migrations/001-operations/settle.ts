@@ -1,4 +1,4 @@
-import { INDEX_PLANS_ONLY, NO_TABLE_SCANS } from '../migration';
+import { BATCH_PLANS, NO_TABLE_SCANS } from '../migration';
 import { heldRow, holdOrSkip, RAISE_LEASE_LOST, skipItem, type Subscript } from './fence';
 
 const retained = (i: Subscript): string =>
@@ -19,7 +19,7 @@ export const settle = (schema: string): string => `
 CREATE OR REPLACE PROCEDURE ${schema}.idempotency_settle(
   its_scope text[], its_key text[], its_owner uuid[], its_ending text[], its_answer bytea[],
   its_retention_ms bigint[], its_delay_ms integer[], its_error text[], INOUT problems jsonb
-) LANGUAGE plpgsql ${INDEX_PLANS_ONLY} AS $function$
+) LANGUAGE plpgsql ${BATCH_PLANS} AS $function$
 DECLARE
   saved integer[] := '{}';
   held record;
