@@ -43,5 +43,5 @@ export default defineConfig(
   layer('database', ['operations', 'phases', 'transports', 'maintenance', 'inbox', 'outbox']),
   layer('operations', ['phases', 'transports', 'maintenance', 'inbox', 'outbox']),
   layer('phases', ['transports', 'maintenance', 'inbox', 'outbox']),
-  layer('inbox', ['operations', 'phases', 'outbox']),
+  layer('inbox', ['operations', 'phases', 'transports', 'maintenance', 'outbox']),
 );

@@ -72,7 +72,7 @@ const manifest = JSON.parse(readFileSync(join(ROOT, 'package.json'), 'utf8'));
       await symlink(join(ROOT, 'node_modules'), join(source.folder, 'node_modules'));
       // What a build for development leaves behind.
       await mkdir(join(source.folder, 'dist/libs'), { recursive: true });
-      for (const file of ['libs/index.js.map', 'build.tsbuildinfo']) {
+      for (const file of ['libs/index.js.map', 'libs/renamed.js', 'build.tsbuildinfo']) {
         await writeFile(join(source.folder, 'dist', file), '{}');
       }
       await source.run(['npm', 'pack']);

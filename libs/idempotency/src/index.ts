@@ -38,3 +38,5 @@ export type { CallContext, CallOptions, Inquiry, TransactionOptions } from './ph
 export { Phases } from './phases/phases';
 export { Resumable } from './phases/resumable.decorator';
 export * from './reconciliation';
+export { Deduplicated } from './transports/deduplicated/deduplicated.decorator';
+export type { DeduplicatedOptions } from './transports/deduplicated/deduplicated.interceptor';

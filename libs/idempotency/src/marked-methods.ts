@@ -2,6 +2,12 @@ import type { DiscoveryService, MetadataScanner } from '@nestjs/core';
 
 type Method = (...values: unknown[]) => unknown;
 
+/** Finds what a decorator has put on a method, if anything. */
+export type MarkReader<Mark> = (
+  prototype: Record<string, Method>,
+  property: string,
+) => Mark | undefined;
+
 /** A method of a provider or a controller, and what a decorator has put on it. */
 export interface MarkedMethod<Mark> {
   mark: Mark;
@@ -10,28 +16,35 @@ export interface MarkedMethod<Mark> {
   method: Method;
   /** It has no instance to call outside a request. */
   isRequestScoped: boolean;
+  /** It has an instance for each of its users. */
+  isTransient: boolean;
 }
 
-/** The application's methods that carry metadata under this key. */
+/** Reads the mark from a method's metadata. */
+export function metadataAt<Mark>(key: string): MarkReader<Mark> {
+  return (prototype, property) => Reflect.getMetadata(key, prototype[property]) as Mark | undefined;
+}
+
+/** The application's methods that carry a mark. */
 export function* markedMethods<Mark>(
   discovery: DiscoveryService,
   scanner: MetadataScanner,
-  key: string,
+  markAt: MarkReader<Mark>,
 ): Generator<MarkedMethod<Mark>> {
   for (const wrapper of [...discovery.getProviders(), ...discovery.getControllers()]) {
     const instance: unknown = wrapper.instance;
     if (typeof instance !== 'object' || !instance) continue;
     const prototype = Object.getPrototypeOf(instance) as Record<string, Method> | null;
     for (const property of scanner.getAllMethodNames(prototype)) {
-      const method = prototype![property];
-      const mark = Reflect.getMetadata(key, method) as Mark | undefined;
+      const mark = markAt(prototype!, property);
       if (mark === undefined) continue;
       yield {
         mark,
         instance,
         property,
-        method,
+        method: prototype![property],
         isRequestScoped: !wrapper.isDependencyTreeStatic(),
+        isTransient: wrapper.isTransient,
       };
     }
   }

@@ -37,8 +37,8 @@ export class Field {
   }
 
   /** Gets the contenders' code compiled. That takes a number of requests, however slow they are. */
-  async warmUp(load: Load, { send }: Comparison = {}): Promise<void> {
-    const extent = { requests: this.rig.scaled(WARM_UP_REQUESTS) };
+  async warmUp(load: Load, { send }: Comparison = {}, requests = WARM_UP_REQUESTS): Promise<void> {
+    const extent = { requests: this.rig.scaled(requests) };
     for (const contender of this.contenders) {
       await run(contender, { ...load, replayedKeys: undefined }, extent, { send });
       await contender.clear();

@@ -14,6 +14,9 @@ const LATENCIES: Table = {
   figures: Object.values(CONTENDERS),
 };
 
+/** With fewer, V8 is still compiling while the contenders are timed. */
+const WARM_UP_REQUESTS = 12_000;
+
 const PEERS = { recipe: 'the recipe', redis: 'the Redis library' };
 
 /** A load that all contenders get. */
@@ -30,7 +33,7 @@ export async function* race(rig: Rig, setup: Race, via?: Ports): AsyncIterable<R
   const { name, title, load, goals, length } = setup;
   for (const platform of rig.options.platform) {
     await using field = await startField(rig, platform, via);
-    await field.warmUp(load);
+    await field.warmUp(load, {}, WARM_UP_REQUESTS);
     const results = await field.compare(name, load, { length });
     yield ratesRow(title, platform, results);
 
@@ -88,7 +91,7 @@ export const LATENCY: Section = {
   async *measure(rig) {
     for (const platform of rig.options.platform) {
       await using field = await startField(rig, platform);
-      await field.warmUp(TRIVIAL);
+      await field.warmUp(TRIVIAL, {}, WARM_UP_REQUESTS);
       const results = await field.compare(
         this.name,
         { ...TRIVIAL, connections: 1 },

@@ -61,6 +61,8 @@ function toWire(value: Parameter): string | Buffer | null {
 
 /** pg's extension point: the client calls `submit`, then one method for each message it gets. */
 class Pipeline implements Submittable {
+  /** A tracer that adds comments would take a query without this field for a plain object. */
+  readonly name = '';
   private readonly results: Result[] = [];
   private fields: FieldDef[] = [];
   private rows: unknown[] = [];
@@ -70,6 +72,11 @@ class Pipeline implements Submittable {
     // Public, because pg wraps it when the application sets `query_timeout`.
     public callback: (error?: Error, results?: Result[]) => void,
   ) {}
+
+  /** For tracers, which end a query's span only if it has a text. */
+  get text(): string {
+    return this.statements.map(({ text }) => text).join('; ');
+  }
 
   submit(connection: Connection): void {
     connection.stream.cork();

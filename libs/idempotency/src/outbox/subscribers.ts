@@ -1,7 +1,7 @@
 import { Inject, Injectable, type OnModuleInit } from '@nestjs/common';
 import { DiscoveryService, MetadataScanner } from '@nestjs/core';
 import { IdempotencySetupError } from '../errors';
-import { markedMethods } from '../marked-methods';
+import { markedMethods, metadataAt } from '../marked-methods';
 import type { OutboxMessage } from './message';
 import { type Subscription, SUBSCRIPTIONS } from './on-outbox-message.decorator';
 import { OUTBOX_SETTINGS, type OutboxSettings } from './outbox-settings';
@@ -24,7 +24,11 @@ export class Subscribers implements OnModuleInit {
   ) {}
 
   onModuleInit(): void {
-    const methods = markedMethods<Subscription[]>(this.discovery, this.scanner, SUBSCRIPTIONS);
+    const methods = markedMethods(
+      this.discovery,
+      this.scanner,
+      metadataAt<Subscription[]>(SUBSCRIPTIONS),
+    );
     for (const { mark: subscriptions, instance, method, isRequestScoped } of methods) {
       const place = `@OnOutboxMessage on ${instance.constructor.name}.${method.name}`;
       if (isRequestScoped) {

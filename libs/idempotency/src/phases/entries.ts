@@ -1,14 +1,13 @@
 import { Injectable, type OnModuleInit } from '@nestjs/common';
 import { DiscoveryService, MetadataScanner } from '@nestjs/core';
 import { IdempotencySetupError } from '../errors';
+import { markedMethods } from '../marked-methods';
 import { entryAt } from './resumable.decorator';
-
-type Instance = Record<string, unknown>;
 
 /** The application's `@Resumable` methods, by name. */
 @Injectable()
 export class Entries implements OnModuleInit {
-  private readonly methods = new Map<string, { instance: Instance; method: () => unknown }>();
+  private readonly methods = new Map<string, { instance: object; method: () => unknown }>();
 
   constructor(
     private readonly discovery: DiscoveryService,
@@ -16,20 +15,14 @@ export class Entries implements OnModuleInit {
   ) {}
 
   onModuleInit(): void {
-    for (const wrapper of [...this.discovery.getProviders(), ...this.discovery.getControllers()]) {
-      const instance = wrapper.instance as Instance | undefined;
-      if (typeof instance !== 'object' || !instance) continue;
-      const prototype = Object.getPrototypeOf(instance) as Instance | null;
-      for (const property of this.scanner.getAllMethodNames(prototype)) {
-        const entry = entryAt(prototype!, property);
-        if (!entry) continue;
-        if (wrapper.isTransient || !wrapper.isDependencyTreeStatic()) {
-          throw new IdempotencySetupError(
-            `@Resumable('${entry.name}') is on a ${wrapper.isTransient ? 'transient' : 'request-scoped'} provider, which has no instance for the completer to call. Move it to a provider with the default scope.`,
-          );
-        }
-        this.add(entry.name, instance, entry.method);
+    const marked = markedMethods(this.discovery, this.scanner, entryAt);
+    for (const { mark: entry, instance, isTransient, isRequestScoped } of marked) {
+      if (isTransient || isRequestScoped) {
+        throw new IdempotencySetupError(
+          `@Resumable('${entry.name}') is on a ${isTransient ? 'transient' : 'request-scoped'} provider, which has no instance for the completer to call. Move it to a provider with the default scope.`,
+        );
       }
+      this.add(entry.name, instance, entry.method);
     }
   }
 
@@ -43,7 +36,7 @@ export class Entries implements OnModuleInit {
     return found?.method.bind(found.instance);
   }
 
-  private add(name: string, instance: Instance, method: () => unknown): void {
+  private add(name: string, instance: object, method: () => unknown): void {
     const known = this.methods.get(name) ?? { instance, method };
     if (known.method !== method || known.instance.constructor !== instance.constructor) {
       throw new IdempotencySetupError(

@@ -1,7 +1,7 @@
 import { Injectable, type Type } from '@nestjs/common';
 import { DiscoveryService, MetadataScanner } from '@nestjs/core';
 import { IdempotencySetupError } from '../../errors';
-import { DEDUPLICATED } from '../../inbox/deduplicated.interceptor';
+import { DEDUPLICATED } from '../deduplicated/deduplicated.interceptor';
 import { Handlers } from '../handlers';
 import { listenerOf } from './pattern';
 

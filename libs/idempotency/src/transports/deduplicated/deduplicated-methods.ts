@@ -1,9 +1,9 @@
 import { Injectable, type OnModuleInit, type Type } from '@nestjs/common';
 import { DiscoveryService, MetadataScanner } from '@nestjs/core';
-import { IdempotencySetupError } from '../errors';
-import { markedMethods } from '../marked-methods';
-import { routeOf } from '../transports/http/route';
-import { listenerOf } from '../transports/messages/pattern';
+import { IdempotencySetupError } from '../../errors';
+import { markedMethods, metadataAt } from '../../marked-methods';
+import { routeOf } from '../http/route';
+import { listenerOf } from '../messages/pattern';
 import { DEDUPLICATED } from './deduplicated.interceptor';
 
 /** Refuses `@Deduplicated` where Nest runs no interceptor, so that every duplicate would run. */
@@ -15,7 +15,7 @@ export class DeduplicatedMethods implements OnModuleInit {
   ) {}
 
   onModuleInit(): void {
-    const methods = markedMethods(this.discovery, this.scanner, DEDUPLICATED);
+    const methods = markedMethods(this.discovery, this.scanner, metadataAt(DEDUPLICATED));
     for (const { instance, property, method } of methods) {
       const type = instance.constructor as Type;
       if (routeOf(type, property) ?? listenerOf(method)) continue;

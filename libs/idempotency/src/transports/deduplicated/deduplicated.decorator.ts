@@ -1,12 +1,12 @@
 import { applyDecorators, SetMetadata, UseInterceptors } from '@nestjs/common';
-import { IdempotencySetupError } from '../errors';
-import { checkOptions, FUNCTION, type Rules } from '../option-rules';
+import { IdempotencySetupError } from '../../errors';
+import { checkOptions, FUNCTION, type Rules } from '../../option-rules';
 import {
   DEDUPLICATED,
   type DeduplicatedOptions,
   DeduplicatedInterceptor,
 } from './deduplicated.interceptor';
-import { CONSUMER, requireConsumer } from './event-id';
+import { CONSUMER, requireConsumer } from '../../inbox/event-id';
 
 const RULES: Rules<DeduplicatedOptions> = { consumer: CONSUMER, id: FUNCTION, scope: FUNCTION };
 

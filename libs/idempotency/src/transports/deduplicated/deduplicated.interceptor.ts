@@ -7,12 +7,12 @@ import {
   Optional,
 } from '@nestjs/common';
 import { defer, lastValueFrom, type Observable } from 'rxjs';
-import { IdempotencySetupError, IdempotencyUsageError } from '../errors';
-import type { Identifier } from '../identifier';
-import { routeOf } from '../transports/http/route';
-import { RabbitmqShare } from '../transports/messages/rabbitmq-share';
-import type { InboxEvent } from './event-id';
-import { Inbox } from './inbox';
+import { IdempotencySetupError, IdempotencyUsageError } from '../../errors';
+import type { Identifier } from '../../identifier';
+import { routeOf } from '../http/route';
+import { RabbitmqShare } from '../messages/rabbitmq-share';
+import type { InboxEvent } from '../../inbox/event-id';
+import { Inbox } from '../../inbox/inbox';
 
 /** The metadata key of the decorator's options. */
 export const DEDUPLICATED = 'payonce:deduplicated';
