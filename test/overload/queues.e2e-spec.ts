@@ -6,6 +6,8 @@ import { until } from '../support/until';
 
 const UNAVAILABLE = 'idempotency_store_unavailable';
 const QUEUE_LIMIT = 20_000;
+/** A burst's first batch leaves at once, and is no longer in the queue. */
+const IN_FLIGHT = 32;
 
 const keys = (count: number) => Array.from({ length: count }, () => randomUUID());
 const codeOf = (error: { code: string }) => error.code;
@@ -29,12 +31,12 @@ const codeOf = (error: { code: string }) => error.code;
   it('the queue of claims has a limit, past which requests are refused at once', async () => {
     await start();
     const ran = new Set<string>();
-    const all = keys(QUEUE_LIMIT + 1000);
+    const all = keys(IN_FLIGHT + QUEUE_LIMIT + 1000);
     proxy.hang();
     const results = all.map((key) => rig.run(() => void ran.add(key), { key }).catch(codeOf));
 
     const beforeTheEventLoopTurns = await Promise.race([
-      Promise.all(results.slice(QUEUE_LIMIT)),
+      Promise.all(results.slice(-1000)),
       new Promise(setImmediate),
     ]);
     expect(beforeTheEventLoopTurns).toEqual(Array(1000).fill(UNAVAILABLE));
