@@ -8,6 +8,9 @@ const MAX_BATCH_BYTES = 4 * 1024 * 1024;
 /** This many are worth a statement at once, so that the database works while more are read. */
 const EAGER_ITEMS = 32;
 
+/** The longest that a batch waits for more items, however busy the server is. */
+const MAX_GATHER_MS = 15;
+
 /** Seconds of work for a healthy database. A longer queue would only make every caller late. */
 const MAX_WAITING_ITEMS = 20_000;
 
@@ -27,8 +30,8 @@ export interface BatchStatement<Item, Result> {
   run: (items: Item[]) => Promise<Result[]>;
   /** How many bytes an item adds, where that can be many. */
   weigh?: (item: Item) => number;
-  /** How long the next batch may wait for more items. */
-  gatherMs?: () => number;
+  /** Whether the next batch may go on waiting for more items. */
+  mayGather?: () => boolean;
 }
 
 /**
@@ -62,12 +65,15 @@ export class Batcher<Item, Result> {
   private schedule(): void {
     this.busy = true;
     this.sentAt = performance.now();
-    const flush = (): void => void this.flush();
-    const gatherMs = this.waiting.length < MAX_BATCH_ITEMS ? this.statement.gatherMs?.() : 0;
-    if (gatherMs) setTimeout(flush, gatherMs);
-    else if (this.waiting.length >= EAGER_ITEMS) flush();
+    if (this.mayGather()) setTimeout(() => this.schedule(), 1);
+    else if (this.waiting.length >= EAGER_ITEMS) void this.flush();
     // Every request that this turn of the event loop reads can join.
-    else this.afterThisTurn = setImmediate(flush);
+    else this.afterThisTurn = setImmediate(() => void this.flush());
+  }
+
+  private mayGather(): boolean {
+    if (!this.statement.mayGather?.() || this.waiting.length >= MAX_BATCH_ITEMS) return false;
+    return performance.now() - this.waiting[0].addedAt < MAX_GATHER_MS;
   }
 
   private async flush(): Promise<void> {

@@ -10,10 +10,6 @@ export const STORE_TIMEOUT_MS = 5000;
 
 const SLOW_TIMEOUT_MS = 120_000;
 
-/** Less than a transaction holds its connection on a server that has a queue for them. */
-const TURN_MS = 3;
-const MAX_GATHER_MS = 15;
-
 /**
  * The primary database, as the library's stores use it. Their statements commit on their own, and
  * never land in the transaction of whoever caused them.
@@ -81,12 +77,12 @@ export class Database {
   }
 
   /**
-   * How long a batch may gather. While requests queue for the application's connections, a wait
-   * shorter than that queue costs them nothing, and larger batches leave more time for them.
+   * Whether more requests queue for the application's connections than there are of those. A batch
+   * that gathers meanwhile costs its callers nothing, and larger batches leave more time for them.
    */
-  gatherMs(): number {
+  isCrowded(): boolean {
     const { waitingCount, totalCount } = this.applicationPool;
-    return Math.min(Math.ceil((TURN_MS * waitingCount) / (totalCount || 1)), MAX_GATHER_MS);
+    return waitingCount > totalCount;
   }
 
   /** Commits statements together, in one round trip on the store's connections. */

@@ -22,7 +22,7 @@ interface Claim {
 export class ClaimsStore {
   private readonly claims = new Batcher({
     run: (claims: Claim[]) => this.claimAll(claims),
-    gatherMs: () => this.database.gatherMs(),
+    mayGather: () => this.database.isCrowded(),
   });
   private readonly largeAnswers = new Batcher({
     run: (requests: OperationRequest[]) => this.readAnswers(requests),

@@ -23,7 +23,7 @@ export interface RecordsWrite {
 export class RecordsStore {
   private readonly batcher = new Batcher({
     run: (writes: RecordsWrite[]) => this.addAll(writes),
-    gatherMs: () => this.database.gatherMs(),
+    mayGather: () => this.database.isCrowded(),
     weigh: ({ records, entry }) =>
       records.reduce((sum, { content }) => sum + (content?.length ?? 0), 0) +
       (entry?.arguments.length ?? 0),

@@ -24,7 +24,7 @@ export interface Settlement {
 export class SettlementsStore {
   private readonly batcher = new Batcher({
     run: (settlements: Settlement[]) => this.settleAll(settlements),
-    gatherMs: () => this.database.gatherMs(),
+    mayGather: () => this.database.isCrowded(),
     weigh: ({ answer }) => answer?.length ?? 0,
   });
 
