@@ -127,4 +127,13 @@ withPrograms('the check of counts', () => {
 
     await expect(run(contender, replays, { requests: 10 })).rejects.toThrow('Wrong counts');
   });
+
+  it('fails on a contender that does not keep an answer', async () => {
+    const bytes = 4 * 2 ** 20 + 1;
+    const tooLarge = loadOn(`/answer/${bytes}`, { answer: JSON.stringify(receiptFor(KEY, bytes)) });
+
+    await expect(run(contender, tooLarge, { requests: 1 })).rejects.toThrow(
+      /Wrong counts: .*"keys":0.*, not .*"keys":1/,
+    );
+  });
 });

@@ -115,7 +115,10 @@ export class Contender {
       case 'redis':
         return Number(await this.rig.redis.command('DBSIZE'));
       case 'payonce':
-        return this.count(`idempotency_keys WHERE state = 'completed'`);
+        // A single byte stands for an answer that was too large to keep.
+        return this.count(
+          `idempotency_keys WHERE state = 'completed' AND octet_length(answer) IS DISTINCT FROM 1`,
+        );
     }
   }
 }

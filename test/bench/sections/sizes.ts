@@ -15,7 +15,8 @@ const TIMES: Table = {
   figures: ['No idempotency, ms a request', 'PayOnce, ms a request', 'PayOnce, µs a KiB'],
 };
 
-const SIZES = [100, 400 * 2 ** 10, 4 * 2 ** 20];
+// The largest leaves room under `maxAnswerBytes` for what is stored around a value.
+const SIZES = [100, 400 * 2 ** 10, 4 * 2 ** 20 - 100];
 const CONNECTIONS = 8;
 const BOUNDARY = 'part.boundary';
 
