@@ -3,7 +3,7 @@ import { CONTENDERS, PLATFORMS } from '../options';
 const COLOURS = ['#afb8c1', '#d4a72c', '#cf6679', '#0969da'];
 const MARGIN = 16;
 const TOP = 84;
-const TITLE_WIDTH = 230;
+const TITLE_WIDTH = 246;
 const PANEL_WIDTH = 320;
 const LONGEST_BAR = 250;
 const BAR_HEIGHT = 14;

@@ -81,14 +81,16 @@ export class Fleet {
       if (misuse) this.mishaps.push(`An instance logged ${misuse}`);
     });
     void instance.exited.then(() => {
-      if (!this.dismissed.has(instance)) this.note(instance, 'ended by itself');
+      if (this.dismissed.has(instance)) return;
+      const { signalCode, exitCode } = instance.child;
+      this.note(instance, `ended by itself, with ${signalCode ?? `the exit code ${exitCode}`}`);
     });
     await this.admit(instance);
     return instance;
   }
 
   private note({ output }: ServerProcess, what: string): void {
-    this.mishaps.push(`An instance ${what}. Its last output:\n${output.slice(-2000)}`);
+    this.mishaps.push(`An instance ${what}. Its last output:\n${output.slice(-20_000)}`);
   }
 
   private admit({ url }: ServerProcess): Promise<void> {
