@@ -1,14 +1,12 @@
 import { Controller, Get } from '@nestjs/common';
 import { startShop, World } from '../compatibility/shop';
+import { liveBytes } from '../support/live-bytes';
 
 @Controller()
 class Heap {
-  /** The bytes that survive a garbage collection. The process needs `--expose-gc`. */
   @Get('heap')
   size(): number {
-    gc!();
-    const { heapUsed, external } = process.memoryUsage();
-    return heapUsed + external;
+    return liveBytes();
   }
 }
 

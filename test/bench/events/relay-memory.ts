@@ -1,5 +1,6 @@
 import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
+import { liveBytes } from '../../support/live-bytes';
 import { drainOutbox } from './relay-drain';
 
 const SAMPLES = 10;
@@ -24,20 +25,15 @@ export async function relayMemory(
 }
 
 function measureHere(url: string, count: number): Promise<RelayMemory> {
-  let liveBytes = 0;
+  let most = 0;
   const sample = (published: number): void => {
-    if (published % Math.ceil(count / SAMPLES) !== 0) return;
-    // Twice, because the first only hands dead buffers to another thread.
-    gc!();
-    gc!();
-    const { heapUsed, external } = process.memoryUsage();
-    liveBytes = Math.max(liveBytes, heapUsed + external);
+    if (published % Math.ceil(count / SAMPLES) === 0) most = Math.max(most, liveBytes());
   };
   const measure = async (drained: () => Promise<void>): Promise<RelayMemory> => {
     const start = performance.now();
     await drained();
     const perSecond = (count * 1000) / (performance.now() - start);
-    return { perSecond, liveBytes, peakResidentBytes: process.resourceUsage().maxRSS * 1024 };
+    return { perSecond, liveBytes: most, peakResidentBytes: process.resourceUsage().maxRSS * 1024 };
   };
   return drainOutbox(url, count, measure, sample);
 }

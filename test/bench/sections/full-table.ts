@@ -34,8 +34,8 @@ const VACUUM: Table = {
 const TITLE = 'Five million keys, reaper running';
 const KEYS = 5_000_000;
 
-// The first change to each page after a checkpoint logs the whole page. A busy server spends
-// little of its time in that state, so the warm-up goes on until most of the index has had its turn.
+// The first change to each page after a checkpoint logs the whole page. The warm-up goes on until
+// most of the index has had its turn, as on a busy server. Most of the table's own pages have not.
 const WARM_UP_REQUESTS = 100_000;
 
 // A run stands for the default interval: the reaper wakes within it and deletes a run's worth.

@@ -40,14 +40,14 @@ export const MILLION: Section = {
       const requests = Math.max(1, rig.scaled(stage) - keys);
       const { rate } = await run(contender, TRIVIAL, { requests });
       keys += requests;
-      const { heapUsed, external, rss } = await contender.probe<NodeJS.MemoryUsage>('memory');
+      const memory = await contender.probe<{ live: number; resident: number }>('memory');
       const { tables, indexes } = await diskBytes(contender.databaseUrl);
-      live.push(heapUsed + external);
+      live.push(memory.live);
       bytesPerKey = (tables + indexes) / keys;
 
       progress(`${this.name}: ${count(keys)} requests, ${figure(rate)}/s`);
-      const memory = [heapUsed + external, rss].map((bytes) => bytes / 2 ** 20);
-      const figures = [rate, ...memory, tables / keys, indexes / keys].map(figure);
+      const sizes = [memory.live, memory.resident].map((bytes) => bytes / 2 ** 20);
+      const figures = [rate, ...sizes, tables / keys, indexes / keys].map(figure);
       yield { table: GROWTH, cells: [count(keys), PLATFORMS[platform], ...figures] };
     }
     yield verdict(this.title, platform, FLAT, live.at(-1)! / live[0]);

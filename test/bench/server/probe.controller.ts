@@ -1,5 +1,6 @@
 import { Controller, Get } from '@nestjs/common';
 import { Session } from 'node:inspector/promises';
+import { liveBytes } from '../../support/live-bytes';
 import { Payments } from './payments';
 
 /** What the harness asks a contender between runs. */
@@ -15,9 +16,8 @@ export class ProbeController {
   }
 
   @Get('memory')
-  memory(): NodeJS.MemoryUsage {
-    gc!();
-    return process.memoryUsage();
+  memory(): { live: number; resident: number } {
+    return { live: liveBytes(), resident: process.memoryUsage.rss() };
   }
 
   @Get('start-profile')
