@@ -7,7 +7,7 @@ import { promisify } from 'node:util';
 import { HAS_SERVER } from '../support/database';
 import { ROOT } from '../support/server-process';
 import { Contender } from './harness/contender';
-import { INSERT, KEY, loadOn, TRIVIAL } from './harness/load';
+import { answerOf, INSERT, KEY, loadOn, TRIVIAL } from './harness/load';
 import { whatIsMissing } from './harness/programs';
 import { Rig } from './harness/rig';
 import { prime, run } from './harness/run';
@@ -129,8 +129,7 @@ withPrograms('the check of counts', () => {
   });
 
   it('fails on a contender that does not keep an answer', async () => {
-    const bytes = 4 * 2 ** 20 + 1;
-    const tooLarge = loadOn(`/answer/${bytes}`, { answer: JSON.stringify(receiptFor(KEY, bytes)) });
+    const tooLarge = answerOf(4 * 2 ** 20 + 1);
 
     await expect(run(contender, tooLarge, { requests: 1 })).rejects.toThrow(
       /Wrong counts: .*"keys":0.*, not .*"keys":1/,

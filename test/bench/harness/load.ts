@@ -49,6 +49,11 @@ export function loadOn(
   };
 }
 
+/** Fresh keys on a handler that answers with this many bytes. */
+export function answerOf(bytes: number): Load {
+  return loadOn(`/answer/${bytes}`, { answer: JSON.stringify(receiptFor(KEY, bytes)) });
+}
+
 /** Fresh keys on a handler that does nothing. */
 export const TRIVIAL = loadOn('/trivial');
 

@@ -7,6 +7,7 @@ import { PLATFORMS } from '../options';
 import { count, figure } from '../report/cells';
 import { verdict } from '../report/goals';
 import type { Table } from '../report/table';
+import type { Memory } from '../server/probe.controller';
 import type { Section } from './section';
 
 const GROWTH: Table = {
@@ -40,7 +41,7 @@ export const MILLION: Section = {
       const requests = Math.max(1, rig.scaled(stage) - keys);
       const { rate } = await run(contender, TRIVIAL, { requests });
       keys += requests;
-      const memory = await contender.probe<{ live: number; resident: number }>('memory');
+      const memory = await contender.probe<Memory>('memory');
       const { tables, indexes } = await diskBytes(contender.databaseUrl);
       live.push(memory.live);
       bytesPerKey = (tables + indexes) / keys;

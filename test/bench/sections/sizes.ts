@@ -1,6 +1,6 @@
 import type { Entry } from '../harness/contender';
 import { type Comparison, Field } from '../harness/field';
-import { KEY, type Load, loadOn, ORDER } from '../harness/load';
+import { answerOf, KEY, type Load, loadOn, ORDER } from '../harness/load';
 import type { Rig } from '../harness/rig';
 import { sendMessages } from '../harness/send-messages';
 import { type Platform, PLATFORMS } from '../options';
@@ -29,12 +29,8 @@ function body(bytes: number): Load {
   return loadOn('/trivial', { body: JSON.stringify({ ...ORDER, lines }) });
 }
 
-function answer(bytes: number): Load {
-  return loadOn(`/answer/${bytes}`, { answer: JSON.stringify(receiptFor(KEY, bytes)) });
-}
-
 function replay(bytes: number): Load {
-  return { ...answer(bytes), replayedKeys: 2 * CONNECTIONS };
+  return { ...answerOf(bytes), replayedKeys: 2 * CONNECTIONS };
 }
 
 function upload(bytes: number): Load {
@@ -57,7 +53,7 @@ function mutation(bytes: number): Load {
 }
 
 function message(bytes: number): Load {
-  return { ...answer(bytes), path: 'pay', body: JSON.stringify({ order: ORDER, bytes }) };
+  return { ...answerOf(bytes), path: 'pay', body: JSON.stringify({ order: ORDER, bytes }) };
 }
 
 /** A path through the library, at each of several sizes. */
@@ -93,7 +89,7 @@ async function* measure(rig: Rig, path: Path): AsyncIterable<Row> {
 
 const PATHS: Path[] = [
   { name: 'bodies', title: 'JSON body', load: body },
-  { name: 'answers', title: 'Answer', load: answer },
+  { name: 'answers', title: 'Answer', load: answerOf },
   { name: 'large-replays', title: 'Replayed answer', load: replay },
   { name: 'uploads', title: 'Upload through multer', load: upload, platform: 'express' },
   {

@@ -3,6 +3,12 @@ import { Session } from 'node:inspector/promises';
 import { liveBytes } from '../../support/live-bytes';
 import { Payments } from './payments';
 
+/** A contender's memory, in bytes. */
+export interface Memory {
+  live: number;
+  resident: number;
+}
+
 /** What the harness asks a contender between runs. */
 @Controller('probe')
 export class ProbeController {
@@ -16,7 +22,7 @@ export class ProbeController {
   }
 
   @Get('memory')
-  memory(): { live: number; resident: number } {
+  memory(): Memory {
     return { live: liveBytes(), resident: process.memoryUsage.rss() };
   }
 
