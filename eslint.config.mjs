@@ -6,15 +6,6 @@ const TESTS = ['**/*.spec.ts', '**/*.e2e-spec.ts'];
 const BROWSER = `AbortSignal FormData URLSearchParams addEventListener crypto document fetch history
   localStorage location performance setTimeout window`.split(/\s+/);
 
-/** Imports point one way: a layer may not reach into the ones listed for it. */
-const layer = (name, above) => ({
-  files: [`libs/idempotency/src/${name}/**/*.ts`],
-  ignores: TESTS,
-  rules: {
-    'no-restricted-imports': ['error', { patterns: above.map((other) => `**/${other}/**`) }],
-  },
-});
-
 export default defineConfig(
   globalIgnores(['dist', 'coverage', '.data']),
   js.configs.recommended,
@@ -40,8 +31,4 @@ export default defineConfig(
     extends: [typescript.configs.recommended],
     rules: { '@typescript-eslint/no-explicit-any': 'off' },
   },
-  layer('database', ['operations', 'phases', 'transports', 'maintenance', 'inbox', 'outbox']),
-  layer('operations', ['phases', 'transports', 'maintenance', 'inbox', 'outbox']),
-  layer('phases', ['transports', 'maintenance', 'inbox', 'outbox']),
-  layer('inbox', ['operations', 'phases', 'transports', 'maintenance', 'outbox']),
 );

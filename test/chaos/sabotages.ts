@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { Inbox, Phases } from 'payonce';
-import { Journal } from '../../libs/idempotency/src/operations/journal';
+import { Journal } from '../../libs/idempotency/src/core/journal';
 
 /** A defence that is taken away on purpose, to show that the checks notice. */
 interface Sabotage {

@@ -1,4 +1,4 @@
-import { Database } from '../../libs/idempotency/src/database/database';
+import { Database } from '../../libs/idempotency/src/postgres/database';
 import { Completer } from '../../libs/idempotency/src/maintenance/completer';
 import { BY_HAND, failureOf, Rig, useRig } from '../phases/rig';
 import { HAS_SERVER } from '../support/database';

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { STORE_TIMEOUT_MS } from '../../libs/idempotency/src/database/database';
+import { STORE_TIMEOUT_MS } from '../../libs/idempotency/src/postgres/database';
 import { EFFECTS_TABLE } from '../compatibility/shop';
 import { post } from '../support/app';
 import { createDatabase, HAS_SERVER, queryAt, type TestDatabase } from '../support/database';

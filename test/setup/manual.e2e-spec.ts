@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { Settings } from '../../libs/idempotency/src/settings';
+import { Settings } from '../../libs/idempotency/src/nest/settings';
 import { ROOT } from '../support/server-process';
 
 const scope = () => 'account';

@@ -1,6 +1,6 @@
 import { migrationSql } from 'payonce';
 import { DataSource } from 'typeorm';
-import { MIGRATIONS } from '../../libs/idempotency/src/database/migrations/migrations';
+import { MIGRATIONS } from '../../libs/idempotency/src/postgres/migrations/migrations';
 import { HAS_SERVER } from '../support/database';
 import { tryToStart } from '../support/try-to-start';
 import { useDataSource } from './data-source';

@@ -1,4 +1,5 @@
-export { migrationSql } from './database/migrations/migrator';
+export { migrationSql } from './postgres/migrations/migrator';
+export { IdempotencySetupError, IdempotencyUsageError } from './core/errors';
 export {
   IdempotencyAnswerNotKeptException,
   IdempotencyBodyUnreadableException,
@@ -10,21 +11,19 @@ export {
   IdempotencyKeyReusedException,
   IdempotencyOutcomeUnknownException,
   IdempotencyScopeInvalidException,
-  IdempotencySetupError,
   IdempotencyStoreUnavailableException,
-  IdempotencyUsageError,
-} from './errors';
-export { type IdempotencyEventMap, IdempotencyEvents } from './events';
-export { IdempotencyInterceptor } from './idempotency.interceptor';
-export { type IdempotencyAsyncOptions, IdempotencyModule } from './idempotency.module';
-export { Idempotent } from './idempotent.decorator';
+} from './nest/exceptions';
+export { type IdempotencyEventMap, IdempotencyEvents } from './core/events';
+export { IdempotencyInterceptor } from './nest/idempotency.interceptor';
+export { type IdempotencyAsyncOptions, IdempotencyModule } from './nest/idempotency.module';
+export { Idempotent } from './nest/idempotent.decorator';
 export * from './maintenance/admin';
 export * from './inbox';
 export { Completer } from './maintenance/completer';
 export { Reaper } from './maintenance/reaper';
-export { Idempotency, type RunOptions } from './operations/idempotency';
-export { IdempotencyKey } from './operations/idempotency-key.entity';
-export type { OperationId, OperationState } from './operations/operation';
+export { Idempotency, type RunOptions } from './nest/idempotency';
+export { IdempotencyKey } from './orm/idempotency-key.entity';
+export type { OperationId, OperationState } from './core/operation';
 export type {
   CompleterOptions,
   IdempotencyOptions,
@@ -32,11 +31,11 @@ export type {
   Isolation,
   OperationOptions,
   ReaperOptions,
-} from './options';
+} from './nest/options';
 export * from './outbox';
-export type { CallContext, CallOptions, Inquiry, TransactionOptions } from './phases/phase-options';
-export { Phases } from './phases/phases';
-export { Resumable } from './phases/resumable.decorator';
-export * from './reconciliation';
-export { Deduplicated } from './transports/deduplicated/deduplicated.decorator';
-export type { DeduplicatedOptions } from './transports/deduplicated/deduplicated.interceptor';
+export type { CallContext, CallOptions, Inquiry, TransactionOptions } from './core/phase-options';
+export { Phases } from './nest/phases';
+export { Resumable } from './nest/resumable.decorator';
+export * from '../../reconciliation/src';
+export { Deduplicated } from './nest/deduplicated/deduplicated.decorator';
+export type { DeduplicatedOptions } from './nest/deduplicated/deduplicated.interceptor';

@@ -1,12 +1,12 @@
 import type { INestApplication, INestApplicationContext } from '@nestjs/common';
 import type { Server } from 'node:http';
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { Database } from '../../idempotency/src/database/database';
-import { Checkpoints } from '../../idempotency/src/operations/checkpoints';
-import { RunningAttempts } from '../../idempotency/src/operations/running-attempts';
-import type { Attempt } from '../../idempotency/src/operations/attempt';
-import type { PhaseRecord } from '../../idempotency/src/operations/phase-record';
-import type { Send } from '../../idempotency/src/phases/call-phase';
+import { Database } from '../../idempotency/src/postgres/database';
+import { Checkpoints } from '../../idempotency/src/core/checkpoints';
+import { RunningAttempts } from '../../idempotency/src/core/running-attempts';
+import type { Attempt } from '../../idempotency/src/core/attempt';
+import type { PhaseRecord } from '../../idempotency/src/core/phase-record';
+import type { Send } from '../../idempotency/src/core/call-phase';
 
 const FOR_EVER = new Promise<never>(() => undefined);
 

@@ -1,6 +1,6 @@
 import { Agent, request as httpRequest } from 'node:http';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { delayAfter } from '../../../libs/idempotency/src/database/backoff';
+import { delayAfter } from '../../../libs/idempotency/src/core/backoff';
 import { GIVE_UP_MS } from '../timings';
 import type { Fleet } from '../world/fleet';
 import type { Answer, Request } from './intent';

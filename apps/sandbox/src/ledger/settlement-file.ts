@@ -1,4 +1,4 @@
-import { decimalsOf } from '../../../../libs/idempotency/src/reconciliation/csv/currency';
+import { decimalsOf } from '../../../../libs/reconciliation/src/csv/currency';
 import type { Entry } from './entry';
 
 /** The lines of a CSV file of the entries that moved money, with amounts in major units. */

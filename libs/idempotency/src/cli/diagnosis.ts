@@ -1,4 +1,4 @@
-import { LATEST_VERSION } from '../database/migrations/migrator';
+import { LATEST_VERSION } from '../postgres/migrations/migrator';
 import type { ServerFacts } from './doctor.store';
 
 /** The result of one check. A `problem` breaks a promise; a `warning` may. */

@@ -1,4 +1,4 @@
-import type { Database } from '../database/database';
+import type { Database } from '../postgres/database';
 
 /** What a server says about itself. Settings are as the connected role gets them. */
 export interface ServerFacts {

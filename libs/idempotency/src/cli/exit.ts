@@ -1,4 +1,4 @@
-import { IdempotencyScopeInvalidException } from '../errors';
+import { IdempotencyScopeInvalidException } from '../nest/exceptions';
 import { IdempotencyAdminError } from '../maintenance/admin';
 
 /** The exit codes. */

@@ -1,10 +1,10 @@
 import type { InjectionToken } from '@nestjs/common';
 import { NestFactory } from '@nestjs/core';
 import { DataSource } from 'typeorm';
-import { Cipher } from '../database/cipher';
-import { Database } from '../database/database';
-import { IdempotencyModule } from '../idempotency.module';
-import { Settings } from '../settings';
+import { Cipher } from '../core/cipher';
+import { Database } from '../postgres/database';
+import { IdempotencyModule } from '../nest/idempotency.module';
+import { Settings } from '../nest/settings';
 import { EXIT, messageOf, UsageError } from './exit';
 import { jsonLines, printable } from './text';
 

@@ -1,6 +1,6 @@
-import { IdempotencySetupError, IdempotencyUsageError } from '../errors';
-import { type Identifier, identifierProblem } from '../identifier';
-import { text } from '../option-rules';
+import { IdempotencySetupError, IdempotencyUsageError } from '../core/errors';
+import { type Identifier, identifierProblem } from '../core/identifier';
+import { text } from '../core/option-rules';
 
 const MAX_IDS = 16;
 

@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
-import { Database } from '../database/database';
-import { textArray } from '../database/parameters';
-import type { OpenTransaction } from '../database/transaction';
+import { Database } from '../postgres/database';
+import { textArray } from '../postgres/parameters';
+import type { OpenTransaction } from '../postgres/transaction';
 import type { Marker } from './event-id';
 
 /** Providers let an operator send a webhook again for 30 days. */

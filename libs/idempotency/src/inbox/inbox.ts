@@ -1,10 +1,10 @@
 import { Injectable } from '@nestjs/common';
 import type { EntityManager } from 'typeorm';
-import { retryConflicts } from '../database/conflicts';
-import { Database } from '../database/database';
-import { Transactions } from '../database/transactions';
-import { IdempotencyUsageError } from '../errors';
-import { IdempotencyEvents } from '../events';
+import { retryConflicts } from '../postgres/conflicts';
+import { Database } from '../postgres/database';
+import { Transactions } from '../postgres/transactions';
+import { IdempotencyUsageError } from '../core/errors';
+import { IdempotencyEvents } from '../core/events';
 import { type InboxEvent, markerOf } from './event-id';
 import { InboxStore } from './inbox.store';
 

@@ -1,12 +1,12 @@
 import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
-import { Poller } from '../database/poller';
-import { Attempt } from '../operations/attempt';
-import { AttemptServices } from '../operations/attempt-services';
-import { Endings } from '../operations/endings';
-import { Settler } from '../operations/settler';
-import { type TakenOperation, TakeoversStore } from '../operations/takeovers.store';
-import { Entries } from '../phases/entries';
-import { Settings } from '../settings';
+import { Poller } from '../nest/poller';
+import { Attempt } from '../core/attempt';
+import { AttemptServices } from '../core/attempt-services';
+import { Endings } from '../core/endings';
+import { Settler } from '../core/settler';
+import { type TakenOperation, TakeoversStore } from '../core/takeovers.store';
+import { Entries } from '../nest/entries';
+import { Settings } from '../nest/settings';
 
 /** Finishes abandoned operations. It runs in every instance; the takeover decides who gets each. */
 @Injectable()

@@ -1,8 +1,8 @@
 import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
-import { Poller } from '../database/poller';
+import { Poller } from '../nest/poller';
 import { InboxStore } from '../inbox/inbox.store';
-import { ExpiryStore } from '../operations/expiry.store';
-import { Settings } from '../settings';
+import { ExpiryStore } from '../core/expiry.store';
+import { Settings } from '../nest/settings';
 
 /** Deletes what has expired, in small batches. It runs in every instance. */
 @Injectable()

@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
-import { Database } from '../database/database';
-import { bytesArray, plainArray, textArray } from '../database/parameters';
-import type { OpenTransaction } from '../database/transaction';
+import { Database } from '../postgres/database';
+import { bytesArray, plainArray, textArray } from '../postgres/parameters';
+import type { OpenTransaction } from '../postgres/transaction';
 import type { StoredMessage } from './message';
 
 /** Writes messages. It reads and updates no row, so it adds no conflict at any isolation level. */

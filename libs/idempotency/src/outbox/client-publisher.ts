@@ -1,5 +1,5 @@
 import { Logger } from '@nestjs/common';
-import { describeError, IdempotencySetupError } from '../errors';
+import { describeError, IdempotencySetupError } from '../core/errors';
 import { finish } from './finish';
 import type { OutboxMessage } from './message';
 import type { BrokerClient, Publish } from './outbox-settings';

@@ -1,6 +1,6 @@
 import { Inject, Injectable, Logger } from '@nestjs/common';
-import { describeError } from '../errors';
-import { IdempotencyEvents } from '../events';
+import { describeError } from '../core/errors';
+import { IdempotencyEvents } from '../core/events';
 import { Destination, type Failure } from './destination';
 import type { ClaimedMessage, Lane, LaneEnd } from './lane';
 import { LanesStore } from './lanes.store';

@@ -1,8 +1,8 @@
 import { Injectable } from '@nestjs/common';
-import { Cipher } from '../database/cipher';
-import { Codec } from '../database/codec';
-import { Database } from '../database/database';
-import type { Parameter } from '../database/parameters';
+import { Cipher } from '../core/cipher';
+import { Codec } from '../core/codec';
+import { Database } from '../postgres/database';
+import type { Parameter } from '../postgres/parameters';
 import type { MessageContent, StoredMessage } from './message';
 import { MessageCodec } from './message-codec';
 

@@ -1,5 +1,5 @@
 import { isObservable, lastValueFrom } from 'rxjs';
-import { LATE, within } from '../database/time-limit';
+import { LATE, within } from '../core/time-limit';
 
 /** A handler or a broker took too long. What it was given may still take effect. */
 export class DeliveryTimeoutError extends Error {

@@ -1,8 +1,8 @@
 import { Injectable } from '@nestjs/common';
 import { randomUUID } from 'node:crypto';
-import { Batcher } from '../database/batcher';
-import { Database } from '../database/database';
-import { plainArray, textArray } from '../database/parameters';
+import { Batcher } from '../postgres/batcher';
+import { Database } from '../postgres/database';
+import { plainArray, textArray } from '../postgres/parameters';
 import type { ClaimedMessage, Lane, LaneEnd } from './lane';
 
 const MAX_CLAIM_MESSAGES = 500;

@@ -1,9 +1,12 @@
 import { Inject, Injectable } from '@nestjs/common';
-import { isDatabaseError, isOutage, sqlState } from '../database/sql-errors';
-import { IdempotencyKeyInUseException, IdempotencyStoreUnavailableException } from '../errors';
+import { isDatabaseError, isOutage, sqlState } from '../postgres/sql-errors';
+import {
+  IdempotencyKeyInUseException,
+  IdempotencyStoreUnavailableException,
+} from '../nest/exceptions';
 import { Inbox } from '../inbox/inbox';
 import { INBOX_RETENTION_MS } from '../inbox/inbox.store';
-import { Idempotency } from '../operations/idempotency';
+import { Idempotency } from '../nest/idempotency';
 import { Destination, type Failure } from './destination';
 import { finish, inTime } from './finish';
 import type { History } from './lane';

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
-import type { Cipher, Place } from '../database/cipher';
-import type { Codec } from '../database/codec';
-import { IdempotencyUsageError } from '../errors';
+import type { Cipher, Place } from '../core/cipher';
+import type { Codec } from '../core/codec';
+import { IdempotencyUsageError } from '../core/errors';
 import {
   checkMessage,
   type MessageContent,

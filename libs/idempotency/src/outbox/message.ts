@@ -1,6 +1,6 @@
-import { IdempotencyUsageError } from '../errors';
-import { type Identifier, identifierProblem } from '../identifier';
-import { text } from '../option-rules';
+import { IdempotencyUsageError } from '../core/errors';
+import { type Identifier, identifierProblem } from '../core/identifier';
+import { text } from '../core/option-rules';
 
 /** The option is a topic. 249 characters are the most that Kafka takes. */
 export const TOPIC = text(/^[\x20-\x7e]{1,249}$/, '1 to 249 printable ASCII characters');

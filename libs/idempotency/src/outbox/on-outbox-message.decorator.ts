@@ -1,6 +1,6 @@
-import { IdempotencySetupError } from '../errors';
+import { IdempotencySetupError } from '../core/errors';
 import { CONSUMER, requireConsumer } from '../inbox/event-id';
-import { BOOLEAN, checkOptions, type Rules } from '../option-rules';
+import { BOOLEAN, checkOptions, type Rules } from '../core/option-rules';
 import { TOPIC } from './message';
 
 /** The metadata key under which a method carries its subscriptions. */

@@ -1,5 +1,5 @@
 import type { Observable } from 'rxjs';
-import { BOOLEAN, checkOptions, integer, type Rules } from '../option-rules';
+import { BOOLEAN, checkOptions, integer, type Rules } from '../core/option-rules';
 import type { OutboxMessage } from './message';
 
 /** Hands a message to a broker. What it returns is awaited, and must end with the confirmation. */

@@ -7,8 +7,8 @@ import {
   type Provider,
 } from '@nestjs/common';
 import { DiscoveryModule } from '@nestjs/core';
-import { Cipher } from '../database/cipher';
-import { Codec } from '../database/codec';
+import { Cipher } from '../core/cipher';
+import { Codec } from '../core/codec';
 import { AdditionsStore } from './additions.store';
 import { Broker } from './broker';
 import { publisherFor } from './client-publisher';

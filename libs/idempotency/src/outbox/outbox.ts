@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
-import { Transactions } from '../database/transactions';
-import { IdempotencyUsageError } from '../errors';
+import { Transactions } from '../postgres/transactions';
+import { IdempotencyUsageError } from '../core/errors';
 import { AdditionsStore } from './additions.store';
 import type { NewOutboxMessage, StoredMessage } from './message';
 import { MessageCodec } from './message-codec';

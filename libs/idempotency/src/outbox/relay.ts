@@ -5,8 +5,8 @@ import {
   type OnModuleDestroy,
 } from '@nestjs/common';
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { Database } from '../database/database';
-import { Poller } from '../database/poller';
+import { Database } from '../postgres/database';
+import { Poller } from '../nest/poller';
 import { Courier } from './courier';
 import { Destination } from './destination';
 import type { Lane } from './lane';

@@ -1,5 +1,5 @@
-import { delayAfter } from '../database/backoff';
-import { describeError } from '../errors';
+import { delayAfter } from '../core/backoff';
+import { describeError } from '../core/errors';
 import type { Failure } from './destination';
 import type { History, Setback } from './lane';
 import type { OutboxSettings } from './outbox-settings';

@@ -1,7 +1,7 @@
 import { Inject, Injectable, type OnModuleInit } from '@nestjs/common';
 import { DiscoveryService, MetadataScanner } from '@nestjs/core';
-import { IdempotencySetupError } from '../errors';
-import { markedMethods, metadataAt } from '../marked-methods';
+import { IdempotencySetupError } from '../core/errors';
+import { markedMethods, metadataAt } from '../nest/marked-methods';
 import type { OutboxMessage } from './message';
 import { type Subscription, SUBSCRIPTIONS } from './on-outbox-message.decorator';
 import { OUTBOX_SETTINGS, type OutboxSettings } from './outbox-settings';

@@ -1,6 +1,6 @@
 import type { Attributes, Meter } from '@opentelemetry/api';
-import type { IdempotencyErrorCode } from '../errors';
-import type { IdempotencyEventMap, IdempotencyEvents } from '../events';
+import type { IdempotencyErrorCode } from '../nest/exceptions';
+import type { IdempotencyEventMap, IdempotencyEvents } from '../core/events';
 
 const SECONDS = [0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30, 60, 300];
 const BATCH_SIZES = [1, 2, 4, 8, 16, 32, 64, 128, 256, 512];

@@ -1,6 +1,6 @@
 import type { Meter, MetricOptions } from '@opentelemetry/api';
-import { STORE_TIMEOUT_MS } from '../database/database';
-import { LATE, within } from '../database/time-limit';
+import { STORE_TIMEOUT_MS } from '../postgres/database';
+import { LATE, within } from '../core/time-limit';
 import type { Backlog, IdempotencyAdmin, OutboxGauges } from '../maintenance/admin';
 
 interface Reading {

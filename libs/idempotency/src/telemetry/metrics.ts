@@ -1,6 +1,6 @@
 import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
 import { createNoopMeter, metrics } from '@opentelemetry/api';
-import { IdempotencyEvents } from '../events';
+import { IdempotencyEvents } from '../core/events';
 import { IdempotencyAdmin } from '../maintenance/admin';
 import { countEvents } from './counters';
 import { observeBacklogs } from './gauges';

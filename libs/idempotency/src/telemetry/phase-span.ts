@@ -1,6 +1,6 @@
 import { context, SpanStatusCode, trace } from '@opentelemetry/api';
-import { IdempotencyException } from '../errors';
-import type { Attempt } from '../operations/attempt';
+import { IdempotencyException } from '../nest/exceptions';
+import type { Attempt } from '../core/attempt';
 
 // It follows an SDK that is registered later.
 const tracer = trace.getTracer('payonce');

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { Migrator } from '../../database/migrations/migrator';
+import { Migrator } from '../../postgres/migrations/migrator';
 import { diagnose } from '../diagnosis';
 import { readServerFacts } from '../doctor.store';
 import { EXIT } from '../exit';

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { LATEST_VERSION, migrationSql, Migrator } from '../../database/migrations/migrator';
+import { LATEST_VERSION, migrationSql, Migrator } from '../../postgres/migrations/migrator';
 import type { Session } from '../session';
 import { examples } from './shared-options';
 

@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
-import { checkScope } from '../../operations/key';
-import type { OperationId } from '../../operations/operation';
+import { checkScope } from '../../core/key';
+import type { OperationId } from '../../core/operation';
 import { DeadLettersStore, type OutboxGauges } from '../../outbox/dead-letters.store';
 import { IdempotencyAdminError } from './admin-error';
 import { DeadLetters } from './dead-letters';

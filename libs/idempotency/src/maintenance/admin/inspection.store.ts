@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
-import { Database } from '../../database/database';
-import type { OperationId } from '../../operations/operation';
-import type { PhaseRecord } from '../../operations/phase-record';
+import { Database } from '../../postgres/database';
+import type { OperationId } from '../../core/operation';
+import type { PhaseRecord } from '../../core/phase-record';
 import type { Position } from './page';
 import type { Backlog, OperationFilter, OperationSummary } from './views';
 

@@ -1,11 +1,11 @@
 import { Injectable } from '@nestjs/common';
-import { Database } from '../../database/database';
-import { encodeAnswer } from '../../operations/answer';
-import type { PhaseRecord } from '../../operations/phase-record';
-import { RecordsStore } from '../../operations/records.store';
-import { type Settlement, SettlementsStore } from '../../operations/settlements.store';
-import type { TakenOperation } from '../../operations/takeovers.store';
-import { Settings } from '../../settings';
+import { Database } from '../../postgres/database';
+import { encodeAnswer } from '../../core/answer';
+import type { PhaseRecord } from '../../core/phase-record';
+import { RecordsStore } from '../../core/records.store';
+import { type Settlement, SettlementsStore } from '../../core/settlements.store';
+import type { TakenOperation } from '../../core/takeovers.store';
+import { Settings } from '../../nest/settings';
 import type { Erasure } from './views';
 
 const NOT_KEPT = encodeAnswer({ kind: 'not_kept' });

@@ -1,11 +1,11 @@
 import { Injectable } from '@nestjs/common';
-import { LEASE_LOST, sqlState } from '../../database/sql-errors';
-import type { OperationId } from '../../operations/operation';
-import type { PhaseRecord } from '../../operations/phase-record';
-import { RunningAttempts } from '../../operations/running-attempts';
-import { type TakenOperation, TakeoversStore } from '../../operations/takeovers.store';
-import type { Send } from '../../phases/call-phase';
-import { CALL_DEFAULTS } from '../../phases/phase-options';
+import { LEASE_LOST, sqlState } from '../../postgres/sql-errors';
+import type { OperationId } from '../../core/operation';
+import type { PhaseRecord } from '../../core/phase-record';
+import { RunningAttempts } from '../../core/running-attempts';
+import { type TakenOperation, TakeoversStore } from '../../core/takeovers.store';
+import type { Send } from '../../core/call-phase';
+import { CALL_DEFAULTS } from '../../core/phase-options';
 import { IdempotencyAdminError } from './admin-error';
 import { InspectionStore } from './inspection.store';
 import { InterventionsStore } from './interventions.store';

@@ -1,4 +1,4 @@
-import type { PhaseRecord, RecordKind } from '../../operations/phase-record';
+import type { PhaseRecord, RecordKind } from '../../core/phase-record';
 import type { PhaseSummary } from './views';
 
 const STATUS_AFTER: Record<RecordKind, PhaseSummary['status']> = {

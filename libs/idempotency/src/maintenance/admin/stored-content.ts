@@ -1,17 +1,17 @@
 import { Injectable } from '@nestjs/common';
-import { Cipher, type Place } from '../../database/cipher';
-import { Codec } from '../../database/codec';
-import { decodeAnswer } from '../../operations/answer';
-import type { OperationId } from '../../operations/operation';
+import { Cipher, type Place } from '../../core/cipher';
+import { Codec } from '../../core/codec';
+import { decodeAnswer } from '../../core/answer';
+import type { OperationId } from '../../core/operation';
 import {
   HANDLER,
   type PhaseRecord,
   placeOfAnswer,
   placeOfArguments,
   placeOfRecord,
-} from '../../operations/phase-record';
-import type { StoredOutcome } from '../../operations/stored-outcome';
-import type { Send } from '../../phases/call-phase';
+} from '../../core/phase-record';
+import type { StoredOutcome } from '../../core/stored-outcome';
+import type { Send } from '../../core/call-phase';
 import { IdempotencyAdminError } from './admin-error';
 import type { DatedRecord, Snapshot } from './inspection.store';
 import { statusOf } from './phase-status';

@@ -1,6 +1,6 @@
-import type { HttpAnswer } from '../../operations/answer';
-import type { IdempotencyKey } from '../../operations/idempotency-key.entity';
-import type { StoredOutcome } from '../../operations/stored-outcome';
+import type { HttpAnswer } from '../../core/answer';
+import type { IdempotencyKey } from '../../orm/idempotency-key.entity';
+import type { StoredOutcome } from '../../core/stored-outcome';
 
 /** Names an operation. A scope may be a number, as in the option `scope`. */
 export interface OperationName {

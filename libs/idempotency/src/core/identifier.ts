@@ -1,0 +1,16 @@
+import { MAX_KEY_LENGTH } from '../nest/settings';
+
+/** A scope, an event id or a message key. A number and its digits are the same one. */
+export type Identifier = string | number | bigint;
+
+/** Why a value is no identifier, if it is none: stored as text, it could pass for another. */
+export function identifierProblem(value: unknown): string | undefined {
+  if (typeof value === 'bigint') return identifierProblem(String(value));
+  if (Number.isSafeInteger(value)) return undefined;
+  if (typeof value === 'number') return 'is not an exact whole number';
+  if (typeof value !== 'string') return `is ${value == null ? value : `of type ${typeof value}`}`;
+  if (value === '') return 'is empty';
+  if (value.length > MAX_KEY_LENGTH) return `has over ${MAX_KEY_LENGTH} characters`;
+  if (value.includes('\0') || !value.isWellFormed()) return 'is not valid text';
+  return undefined;
+}
