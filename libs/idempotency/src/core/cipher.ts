@@ -14,6 +14,15 @@ const CIPHERTEXT_AT = 33;
 /** Names the place of stored content, such as `['answer', scope, key]`. */
 export type Place = readonly (string | number)[];
 
+/** The content was encrypted with a key that this instance lacks. Another instance may have it. */
+export class UnknownKeyError extends Error {
+  override readonly name = 'UnknownKeyError';
+
+  constructor() {
+    super('It was encrypted with a key that the option "encryption" does not list.');
+  }
+}
+
 /** Encrypts stored content if the application has keys, bound to its place so that it cannot be moved. */
 export class Cipher {
   private readonly keys: { id: Buffer; secret: Buffer }[];
@@ -44,9 +53,7 @@ export class Cipher {
   open(stored: Buffer, place: Place): Buffer {
     if (stored[0] !== ENCRYPTED) return stored;
     const key = this.keys.find(({ id }) => id.equals(stored.subarray(1, NONCE_AT)));
-    if (!key) {
-      throw new Error('It was encrypted with a key that the option "encryption" does not list.');
-    }
+    if (!key) throw new UnknownKeyError();
     const decipher = createDecipheriv(ALGORITHM, key.secret, stored.subarray(NONCE_AT, TAG_AT), {
       authTagLength: CIPHERTEXT_AT - TAG_AT,
     });
