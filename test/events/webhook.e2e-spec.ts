@@ -1,7 +1,19 @@
-import { Body, Controller, Injectable, Post, Res } from '@nestjs/common';
+import {
+  Body,
+  ClassSerializerInterceptor,
+  Controller,
+  Injectable,
+  type NestInterceptor,
+  Post,
+  Res,
+  UseInterceptors,
+} from '@nestjs/common';
+import { Exclude } from 'class-transformer';
+import { randomBytes } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Deduplicated, OnOutboxMessage, type OutboxMessage } from 'payonce';
+import { delay, tap } from 'rxjs';
 import Stripe from 'stripe';
 import { DataSource } from 'typeorm';
 import { PLATFORMS } from '../support/app';
@@ -45,6 +57,108 @@ class Hooks {
     response.send();
   }
 }
+
+class Receipt {
+  received = true;
+  @Exclude() riskScore = 'hidden-from-the-sender';
+}
+
+let onWayOut: (value: unknown) => void;
+
+const wayOut: NestInterceptor = {
+  intercept: (_, next) =>
+    next.handle().pipe(
+      delay(100),
+      tap((value) => onWayOut(value)),
+    ),
+};
+
+@Controller('acknowledging')
+@UseInterceptors(ClassSerializerInterceptor, wayOut)
+class Acknowledging {
+  @Post('text')
+  @Deduplicated({ consumer: 'text', id: (body) => body.id })
+  text(@Res({ passthrough: true }) response: any) {
+    response.status(202).header('x-receipt', 'r-1').header('set-cookie', 'session=1');
+    return '[accepted]';
+  }
+
+  @Post('object')
+  @Deduplicated({ consumer: 'object', id: (body) => body.id })
+  object() {
+    return new Receipt();
+  }
+
+  @Post('empty')
+  @Deduplicated({ consumer: 'empty', id: (body) => body.id })
+  empty() {}
+}
+
+describe.each(PLATFORMS)('a duplicate webhook on %s', (platform) => {
+  let app: EventsApp;
+  const startWith = async (...encryption: Buffer[]) => {
+    const idempotency = encryption.length > 0 ? { encryption } : {};
+    app = await start({}, { platform, controllers: [Acknowledging], idempotency });
+  };
+  beforeEach(() => void (onWayOut = () => {}));
+
+  const send = async (path: string, id: unknown = 1) => {
+    const response = await app.post(`/acknowledging/${path}`, undefined, { id });
+    const { status, headers } = response;
+    const [type, receipt] = [headers.get('content-type'), headers.get('x-receipt')];
+    return { status, type, receipt, body: await response.text() };
+  };
+  const stored = async (): Promise<string> =>
+    (await app.dataSource.query('SELECT acknowledgement FROM idempotency_inbox'))
+      .map((row: any) => String(row.acknowledgement))
+      .join();
+
+  it('gets the status, headers and body of the first, under any of its ids', async () => {
+    await startWith();
+    const first = await send('text', ['a', 'b']);
+    expect(first).toMatchObject({ status: 202, receipt: 'r-1', body: '[accepted]' });
+    for (const id of ['a', ['b', 'c'], 'c']) expect(await send('text', id)).toEqual(first);
+    expect(await stored()).not.toContain('session');
+  });
+
+  it('gets the same while the first is still on its way out', async () => {
+    await startWith();
+    const answers = await Promise.all([1, 2, 3].map(() => send('object')));
+    expect(answers.map(({ body }) => body)).toEqual(Array(3).fill('{"received":true}'));
+  });
+
+  it('gets its text although the first response never left', async () => {
+    await startWith();
+    onWayOut = (value) => {
+      if (value) throw new Error('Failed after the commit');
+    };
+    expect((await send('text')).status).toBe(500);
+    expect(await send('text')).toMatchObject({ status: 202, receipt: 'r-1', body: '[accepted]' });
+  });
+
+  it('finds no field in the store that a serializer hides', async () => {
+    await startWith();
+    let draft!: Promise<string>;
+    onWayOut = (value) => void (value && (draft = stored()));
+    expect(await send('object')).toEqual(await send('object'));
+    expect(await stored()).toContain('received');
+    expect((await draft) + (await stored())).not.toContain('hidden');
+  });
+
+  it('is acknowledged from encrypted content, and stays a duplicate without the key', async () => {
+    await startWith(randomBytes(32));
+    expect(await send('text')).toEqual(await send('text'));
+    expect(await stored()).not.toMatch(/accepted|r-1|null/);
+    await startWith(randomBytes(32));
+    expect(await send('text')).toMatchObject({ status: 201, body: '' });
+  });
+
+  it('costs no byte where the acknowledgement is empty', async () => {
+    await startWith();
+    expect(await send('empty')).toEqual(await send('empty'));
+    expect(await app.count('inbox', 'acknowledgement IS NULL')).toBe(1);
+  });
+});
 
 describe.each(PLATFORMS)('webhooks on %s', (platform) => {
   let app: EventsApp;

@@ -5,11 +5,14 @@ import { Database } from '../postgres/database';
 import { Transactions } from '../postgres/transactions';
 import { IdempotencyUsageError } from '../core/errors';
 import { IdempotencyEvents } from '../core/events';
-import { type InboxEvent, markerOf } from './event-id';
-import { InboxStore } from './inbox.store';
+import { type InboxEvent, type Marker, markerOf } from './event-id';
+import { InboxStore, type StoredAcknowledgement } from './inbox.store';
 
 /** What `Inbox.once` did. */
 export type InboxResult<T> = { duplicate: false; value: T } | { duplicate: true; value?: never };
+
+type Received<T> =
+  { duplicate: false; value: T } | { duplicate: true; acknowledgements: StoredAcknowledgement[] };
 
 /** Drops duplicate events. */
 @Injectable()
@@ -33,11 +36,26 @@ export class Inbox {
     if (typeof work !== 'function') {
       throw new IdempotencyUsageError('Inbox.once needs a function as its second argument.');
     }
-    const marker = markerOf(event);
-    const unlessKnown = async (manager: EntityManager): Promise<InboxResult<T>> =>
-      (await this.store.mark(this.transactions.current()!, marker))
+    const result = await this.receive(markerOf(event), work, { readAcknowledgements: false });
+    return result.duplicate ? { duplicate: true } : result;
+  }
+
+  /**
+   * `once` for `@Deduplicated` routes, whose duplicates need the first acknowledgement.
+   * @internal
+   */
+  async receive<T>(
+    marker: Marker,
+    work: (manager: EntityManager) => T | Promise<T>,
+    { readAcknowledgements }: { readAcknowledgements: boolean },
+  ): Promise<Received<T>> {
+    const unlessKnown = async (manager: EntityManager): Promise<Received<T>> => {
+      const transaction = this.transactions.current()!;
+      const found = await this.store.mark(transaction, marker, readAcknowledgements);
+      return found.isNew
         ? { duplicate: false, value: await work(manager) }
-        : { duplicate: true };
+        : { duplicate: true, acknowledgements: found.acknowledgements };
+    };
 
     // Nested, so that a caller who catches the error of `work` does not commit the id.
     const result = await (this.enclosingManager()?.transaction(unlessKnown) ??

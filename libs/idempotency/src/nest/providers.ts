@@ -40,6 +40,7 @@ import { Phases } from './phases';
 import { Settings } from './settings';
 import { Metrics } from '../telemetry/metrics';
 import { DeduplicatedMethods } from './deduplicated/deduplicated-methods';
+import { Webhooks } from './deduplicated/webhooks';
 import { GraphqlTransport } from './graphql/graphql-transport';
 import { Handlers } from './handlers';
 import { HttpTransport } from './http/http-transport';
@@ -109,6 +110,7 @@ export const SERVICES: Provider[] = [
   InboxStore,
   Inbox,
   DeduplicatedMethods,
+  Webhooks,
   DeadLettersStore,
 
   Completer,

@@ -7,12 +7,12 @@ import {
   Optional,
 } from '@nestjs/common';
 import { defer, lastValueFrom, type Observable } from 'rxjs';
-import { IdempotencySetupError, IdempotencyUsageError } from '../../core/errors';
+import { IdempotencySetupError } from '../../core/errors';
 import type { Identifier } from '../../core/identifier';
-import { routeOf } from '../http/route';
 import { RabbitmqShare } from '../messages/rabbitmq-share';
 import type { InboxEvent } from '../../inbox/event-id';
 import { Inbox } from '../../inbox/inbox';
+import { Webhooks } from './webhooks';
 
 /** The metadata key of the decorator's options. */
 export const DEDUPLICATED = 'payonce:deduplicated';
@@ -25,19 +25,13 @@ export interface DeduplicatedOptions<Payload = unknown> extends Pick<InboxEvent,
   scope?: (payload: Payload, context: ExecutionContext) => Identifier;
 }
 
-/** Rolls back a route that has set an error status, or its redelivery would pass for a duplicate. */
-class NotAccepted extends Error {
-  constructor(readonly value: unknown) {
-    super();
-  }
-}
-
 /** Runs a handler under the inbox, and lets its sender know only after the commit. */
 @Injectable()
 export class DeduplicatedInterceptor implements NestInterceptor {
   constructor(
     // Optional only so that the error can name the fix.
     @Optional() @Inject(Inbox) private readonly inbox: Inbox,
+    @Optional() @Inject(Webhooks) private readonly webhooks: Webhooks,
   ) {
     if (!inbox) {
       throw new IdempotencySetupError(
@@ -48,29 +42,14 @@ export class DeduplicatedInterceptor implements NestInterceptor {
 
   intercept(context: ExecutionContext, next: CallHandler): Observable<unknown> {
     return defer(() =>
-      context.getType() === 'http' ? this.webhook(context, next) : this.message(context, next),
+      context.getType() === 'http'
+        ? this.webhooks.receive(
+            context,
+            eventOf(context.getArgByIndex<{ body: unknown }>(0).body, context),
+            () => run(next),
+          )
+        : this.message(context, next),
     );
-  }
-
-  /** A duplicate gets the route's own status, and no body. */
-  private async webhook(context: ExecutionContext, next: CallHandler): Promise<unknown> {
-    const [controller, { name }] = [context.getClass(), context.getHandler()];
-    if (routeOf(controller, name)?.sendsItself) {
-      throw new IdempotencyUsageError(
-        `@Deduplicated on ${controller.name}.${name} would answer before its transaction has committed. Use @Res({ passthrough: true }), and return the answer.`,
-      );
-    }
-    const [{ body }, response] = context.getArgs<[{ body: unknown }, { statusCode: number }]>();
-    try {
-      return await this.once(body, context, async () => {
-        const value = await run(next);
-        if (response.statusCode >= 400) throw new NotAccepted(value);
-        return value;
-      });
-    } catch (error) {
-      if (error instanceof NotAccepted) return error.value;
-      throw error;
-    }
   }
 
   /** Kafka needs nothing more: it commits the offset after a success, and retries after a throw. */
@@ -91,15 +70,18 @@ export class DeduplicatedInterceptor implements NestInterceptor {
     context: ExecutionContext,
     work: () => Promise<unknown>,
   ): Promise<unknown> {
-    const options = Reflect.getMetadata(DEDUPLICATED, context.getHandler()) as DeduplicatedOptions;
-    const event = {
-      consumer: options.consumer,
-      id: options.id(payload, context),
-      // A function that finds nothing must not pass for no function.
-      scope: options.scope && (options.scope(payload, context) ?? ''),
-    };
-    return (await this.inbox.once(event, work)).value;
+    return (await this.inbox.once(eventOf(payload, context), work)).value;
   }
+}
+
+function eventOf(payload: unknown, context: ExecutionContext): InboxEvent {
+  const options = Reflect.getMetadata(DEDUPLICATED, context.getHandler()) as DeduplicatedOptions;
+  return {
+    consumer: options.consumer,
+    id: options.id(payload, context),
+    // A function that finds nothing must not pass for no function.
+    scope: options.scope && (options.scope(payload, context) ?? ''),
+  };
 }
 
 function run(next: CallHandler): Promise<unknown> {

@@ -1,6 +1,11 @@
 import { OPERATIONS } from './001-operations';
 import { EVENTS } from './002-events';
-import type { Migration } from './migration';
+import { INBOX_CHANGES } from './003-inbox';
+import { inSchema, type Migration } from './migration';
 
 /** Every step of the schema, oldest first. */
-export const MIGRATIONS: readonly Migration[] = [OPERATIONS, EVENTS];
+export const MIGRATIONS: readonly Migration[] = [
+  OPERATIONS,
+  EVENTS,
+  { version: 3, sql: (schema) => inSchema([INBOX_CHANGES].join(''), schema) },
+];
