@@ -4,6 +4,9 @@ export const LEASE_LOST = 'PO001';
 // Connection, authorisation, missing database, resources, operator, system; and a standby.
 const OUTAGE = /^(08|28|3D|53|57|58|25006|25P03)/;
 
+// In those classes, but the statement's own fault: wrong parameters, temp_file_limit, a missing file.
+const BAD_STATEMENT = /^(08P01|53400|58P01)$/;
+
 const DRIVER_MESSAGES =
   /^(Connection terminated|timeout exceeded when trying to connect|Query read timeout|Client has encountered a connection error|Client was closed|Cannot use a pool after)/;
 
@@ -18,7 +21,10 @@ export function sqlState(error: unknown): string | undefined {
 /** Whether a statement failed for the state of the server or the network, not for its content. */
 export function isOutage(error: unknown): boolean {
   const state = sqlState(error);
-  return state === undefined || OUTAGE.test(state);
+  if (state === undefined) return true;
+  // PgBouncer sends 08P01 for its outages too, but only PostgreSQL names the routine that failed.
+  const isFromPostgres = (error as { routine?: string }).routine !== undefined;
+  return OUTAGE.test(state) && !(isFromPostgres && BAD_STATEMENT.test(state));
 }
 
 /** Whether the transaction lost to a concurrent one, and may succeed when it is run again. */
