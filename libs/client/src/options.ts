@@ -7,7 +7,7 @@ export interface SendOnceOptions extends RequestInit {
   key: string;
   /** How long one attempt or one poll may take, the response's body included. Default: 30,000. */
   timeoutMs?: number;
-  /** How often the request is sent at most, and then how often `status` is asked. Default: 10. */
+  /** How often the request is sent at most, and then how often `status` is asked. Default: 12. */
   attempts?: number;
   /** When the intent was made. After 48 hours the server may forget its key, so nothing is sent. */
   createdAt?: Date | string | number;
@@ -34,12 +34,15 @@ export interface Settings extends Pick<SendOnceOptions, 'key' | 'status'> {
 /** A day less than the server's default retention, which leaves room for a wrong clock. */
 const HORIZON_MS = 48 * 3_600_000;
 
+/** The waits between so many come to 37 seconds at least: more than a dead instance's lease. */
+const ATTEMPTS = 12;
+
 /** A timer that is set for longer fires at once. */
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 /** Applies the defaults, and refuses options that would make retries unsafe. */
 export function settingsOf(options: SendOnceOptions): Settings {
-  const { key, timeoutMs = 30_000, attempts = 10, createdAt, status, ...init } = options;
+  const { key, timeoutMs = 30_000, attempts = ATTEMPTS, createdAt, status, ...init } = options;
   const sendUntil = new Date(createdAt ?? Date.now()).getTime() + HORIZON_MS;
   demand(typeof key === 'string' && key !== '', 'key', 'the key that was made with the intent');
   demand(timeoutMs > 0 && timeoutMs <= LONGEST_TIMER_MS, 'timeoutMs', 'between 1 and 2^31 - 1');
