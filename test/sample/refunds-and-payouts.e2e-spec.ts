@@ -92,11 +92,20 @@ describeOnServer("the sample's money going out", () => {
       expect((await client.refund(declined.id, 1)).body.code).toBe('refund_exceeds_charge');
     });
 
-    it('are owed to the customer even when the wallet is empty, and then block payouts', async () => {
+    it('of money that was paid out become a debt, which blocks payouts until it is covered', async () => {
       await client.payOut(1000);
       expect((await client.refund(payment.id, 400)).status).toBe(201);
-      expect(await client.balance()).toBe(-400);
-      expect((await client.payOut(1)).body.code).toBe('insufficient_funds');
+      expect((await client.get('/wallets')).body).toMatchObject([{ balance: 0, debt: 400 }]);
+      expect((await client.payOut(1)).body).toMatchObject({
+        code: 'insufficient_funds',
+        message: expect.stringContaining('a debt of 400'),
+      });
+
+      await client.pay(await client.order(500));
+      await until(() => client.balance());
+      expect((await client.get('/wallets')).body).toMatchObject([{ balance: 100, debt: 0 }]);
+      expect((await client.payOut(101)).body.code).toBe('insufficient_funds');
+      expect((await client.payOut(100)).status).toBe(201);
     });
 
     it.each(['a\u0000b', '\ud800', 'x'.repeat(201)])('refuse the note %#', async (note) => {

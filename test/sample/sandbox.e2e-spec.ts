@@ -111,6 +111,19 @@ describe("the sandbox's gateway", () => {
     expect((await refund(50)).status).toBe('succeeded');
   });
 
+  it('finds a charge by its reference, and lists its refunds page by page', async () => {
+    const search = () =>
+      stripe.paymentIntents.search({ query: `metadata['reference']:'${orderId}'` });
+    expect((await search()).data).toEqual([]);
+    const { id } = await charge({ metadata: { reference: orderId } });
+    expect((await search()).data).toMatchObject([{ id, status: 'succeeded' }]);
+
+    for (const amount of [1, 2, 3]) await stripe.refunds.create({ payment_intent: id, amount });
+    const pages = stripe.refunds.list({ payment_intent: id, limit: 2 });
+    const refunds = await pages.autoPagingToArray({ limit: 10 });
+    expect(refunds.map(({ amount }) => amount)).toEqual([3, 2, 1]);
+  });
+
   it('refuses another API key', async () => {
     const response = await fetch(`${server.url}/v1/payment_intents`, { method: 'POST' });
     expect(response.status).toBe(401);

@@ -111,6 +111,27 @@ describeOnServer("the sample's webhooks", () => {
     );
   });
 
+  it('accept a status that the sample does not know, and take it for no verdict', async () => {
+    const payment = await fund(1000);
+    const { body: refund } = await client.refund(payment.id, 100);
+    const { body: payout } = await client.payOut(300);
+    const status = 'under_review';
+
+    const refundNews = { id: refund.gatewayId, status, metadata: { reference: refund.id } };
+    expect(await post('refund.updated', refundNews)).toBe(204);
+    const transferNews = { id: payout.transferId, status, reference: payout.id };
+    expect(await post('bank_transfer.updated', transferNews)).toBe(204);
+    expect(await client.balance()).toBe(600);
+
+    const order = await client.order();
+    await sample.sandbox.arm({ kind: 'lose_request', match: order.id });
+    await client.pay(order);
+    const metadata = { reference: (await client.status(order)).payment!.id };
+    const intent = { id: 'pi_1', status, metadata, last_payment_error: { code: 'earlier' } };
+    expect(await post('payment_intent.payment_failed', intent)).toBe(204);
+    expect(await client.status(order)).toMatchObject({ payment: { status: 'unknown' } });
+  });
+
   it('return a reversed payout to the wallet once, though the reversal comes first', async () => {
     await fund(1000);
     const match = randomUUID();

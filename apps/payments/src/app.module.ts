@@ -13,6 +13,7 @@ import { PayoutsModule } from './payouts/payouts.module';
 import { ReconciliationModule } from './reconciliation/reconciliation.module';
 import { RefundsModule } from './refunds/refunds.module';
 import { Settings } from './settings';
+import { TipsModule } from './tips/tips.module';
 import { WalletsModule } from './wallets/wallets.module';
 import { WebhooksModule } from './webhooks/webhooks.module';
 
@@ -34,6 +35,7 @@ export class AppModule {
         ...(settings.sandboxUrl ? [CheckoutModule] : []),
         RefundsModule,
         PayoutsModule,
+        TipsModule,
         WalletsModule,
         WebhooksModule,
       ],

@@ -39,6 +39,19 @@ export function IsCurrency(): PropertyDecorator {
   );
 }
 
+/** A payment method's id at the gateway. */
+export function IsCard(): PropertyDecorator {
+  return applyDecorators(
+    ApiProperty({
+      description: "The gateway's token, never a card number",
+      example: 'pm_card_visa',
+    }),
+    Matches(/^pm_\w{1,200}$/, {
+      message: 'card must be a payment method id, such as pm_card_visa',
+    }),
+  );
+}
+
 /** The caller's own optional line of text, which is passed on to the provider. */
 export function IsNote(): PropertyDecorator {
   return applyDecorators(

@@ -31,6 +31,8 @@ export class Settings {
   readonly maxBackoffMs?: number;
   readonly parkAfterMs?: number;
   readonly bankSettleMs?: number;
+  readonly gatewayKeyLifetimeMs: number;
+  readonly gatewaySettleMs: number;
   readonly callTimeoutMs: number;
   readonly orderLifetimeMs: number;
 
@@ -57,6 +59,9 @@ export class Settings {
     this.maxBackoffMs = read.wholeNumber('MAX_BACKOFF_MS');
     this.parkAfterMs = read.wholeNumber('PARK_AFTER_MS');
     this.bankSettleMs = read.wholeNumber('BANK_SETTLE_MS');
+    // Stripe keeps a key for a day, and its search may be an hour behind.
+    this.gatewayKeyLifetimeMs = read.wholeNumber('GATEWAY_KEY_LIFETIME_MS') ?? 24 * 3_600_000;
+    this.gatewaySettleMs = read.wholeNumber('GATEWAY_SETTLE_MS') ?? 3_600_000;
     this.callTimeoutMs = read.wholeNumber('CALL_TIMEOUT_MS') ?? 30_000;
     this.orderLifetimeMs = read.wholeNumber('ORDER_LIFETIME_MS') ?? 48 * 3_600_000;
   }

@@ -12,13 +12,14 @@ import {
 import { ApiExcludeController } from '@nestjs/swagger';
 import { AccountId } from '../accounts/account-id.decorator';
 import { OrdersService } from '../orders/orders.service';
+import { TIP_PREFIX } from '../tips/tip.dto';
 import { Switchboard } from './switchboard';
 import { SwitchesDto, TimelineQuery } from './checkout.dto';
 import { Timeline, type TimelineView } from './timeline';
 
-/** What the page needs besides the API. As there, an account reaches only its own orders. */
+/** What the page needs besides the API. As there, an account reaches only its own charges. */
 @ApiExcludeController()
-@Controller('checkout/orders/:id')
+@Controller('checkout')
 export class CheckoutController {
   constructor(
     private readonly orders: OrdersService,
@@ -26,7 +27,7 @@ export class CheckoutController {
     private readonly timeline: Timeline,
   ) {}
 
-  @Put('switches')
+  @Put('orders/:id/switches')
   @HttpCode(HttpStatus.NO_CONTENT)
   async setSwitches(
     @AccountId() accountId: string,
@@ -37,7 +38,13 @@ export class CheckoutController {
     await this.switchboard.set(order.id, on);
   }
 
-  @Get('timeline')
+  @Put('tips/switches')
+  @HttpCode(HttpStatus.NO_CONTENT)
+  setTipSwitches(@AccountId() accountId: string, @Body() { on }: SwitchesDto): Promise<void> {
+    return this.switchboard.set(TIP_PREFIX + accountId, on);
+  }
+
+  @Get('orders/:id/timeline')
   async view(
     @AccountId() accountId: string,
     @Param('id', ParseUUIDPipe) id: string,

@@ -7,7 +7,7 @@ export const SWITCHES = ['lose', 'slow', 'decline', 'webhook', 'kill'] as const;
 /** One of `SWITCHES`. */
 export type Switch = (typeof SWITCHES)[number];
 
-/** The body of `PUT /checkout/orders/:id/switches`. */
+/** The body of `PUT /checkout/orders/:id/switches` and `PUT /checkout/tips/switches`. */
 export class SwitchesDto {
   @IsArray()
   @ArrayUnique()

@@ -22,7 +22,7 @@ const FAULTS: Record<Switch, Fault[]> = {
 const WATCH_EVERY_MS = 50;
 const WATCH_FOR_MS = 30_000;
 
-/** Makes the next payment of one order go wrong. */
+/** Makes the next charge under one order id go wrong: a payment, or an account's tip. */
 @Injectable()
 export class Switchboard {
   private readonly logger = new Logger(Switchboard.name);

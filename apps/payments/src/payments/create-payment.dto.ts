@@ -1,6 +1,6 @@
 import { ApiProperty } from '@nestjs/swagger';
-import { IsUUID, Matches } from 'class-validator';
-import { IsAmount } from '../fields';
+import { IsUUID } from 'class-validator';
+import { IsAmount, IsCard } from '../fields';
 
 /** The body of `POST /payments`. */
 export class CreatePaymentDto {
@@ -12,7 +12,6 @@ export class CreatePaymentDto {
   @IsAmount()
   amount!: number;
 
-  @ApiProperty({ description: "The gateway's token, never a card number", example: 'pm_card_visa' })
-  @Matches(/^pm_\w{1,200}$/, { message: 'card must be a payment method id, such as pm_card_visa' })
+  @IsCard()
   card!: string;
 }

@@ -2,7 +2,6 @@ import { HttpStatus, Injectable } from '@nestjs/common';
 import { type CallContext, Phases, Resumable } from 'payonce';
 import { CardGateway, type ChargeVerdict } from '../providers/card-gateway';
 import { notFound, Refusal } from '../refusal';
-import { Settings } from '../settings';
 import { CreatePaymentDto } from './create-payment.dto';
 import type { Payment } from './payment.entity';
 import { PaymentsStore } from './payments.store';
@@ -14,7 +13,6 @@ export class PaymentsService {
     private readonly phases: Phases,
     private readonly store: PaymentsStore,
     private readonly gateway: CardGateway,
-    private readonly settings: Settings,
   ) {}
 
   /** Commit as pending, charge, commit the verdict. After a crash it resumes where it was. */
@@ -25,14 +23,14 @@ export class PaymentsService {
     );
     if (!isNew) return payment;
 
-    const verdict = await this.phases
-      .call('charge', (call) => this.charge(payment, dto.card, call), {
-        timeoutMs: this.settings.callTimeoutMs,
-      })
-      .catch(async (error: unknown) => {
-        await this.store.markUnknown(payment);
-        throw error;
-      });
+    const verdict = await this.phases.call(
+      'charge',
+      (call) => this.charge(payment, dto.card, call),
+      this.gateway.callOptions(
+        payment,
+        async () => (await this.store.verdictOn(payment)) ?? this.gateway.findCharge(payment),
+      ),
+    );
     const settled = await this.phases.transaction('payment_settled', () =>
       this.store.settle(payment, verdict),
     );
@@ -52,6 +50,7 @@ export class PaymentsService {
       // A repeat may never get a verdict, as when Stripe replays a saved 500. A webhook brings it.
       const verdict = call.isRepeat && (await this.store.verdictOn(payment));
       if (verdict) return verdict;
+      await this.store.markUnknown(payment);
       throw error;
     }
   }

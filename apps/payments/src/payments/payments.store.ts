@@ -62,7 +62,7 @@ export class PaymentsStore {
     return { payment, isNew };
   }
 
-  /** Safe outside a phase: it can be repeated, and it never replaces a verdict. */
+  /** Safe outside a transaction: it can be repeated, and it never replaces a verdict. */
   async markUnknown({ id }: Payment): Promise<void> {
     await this.payments.update({ id, status: 'pending' }, { status: 'unknown' });
   }

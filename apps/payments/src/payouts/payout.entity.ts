@@ -2,7 +2,8 @@ import { ApiProperty } from '@nestjs/swagger';
 import { Column, Entity } from 'typeorm';
 import { MoneyRecord } from '../database/money-record';
 
-const STATUSES = ['pending', 'paid', 'rejected', 'reversed'] as const;
+/** What a payout can be, in the words of the bank. */
+export const PAYOUT_STATUSES = ['pending', 'paid', 'rejected', 'reversed'] as const;
 
 /** Money from a wallet to a bank account. */
 @Entity('payouts')
@@ -11,9 +12,9 @@ export class Payout extends MoneyRecord {
   @Column('text')
   destination!: string;
 
-  @ApiProperty({ enum: STATUSES, description: '`pending`: the money may have left' })
+  @ApiProperty({ enum: PAYOUT_STATUSES, description: '`pending`: the money may have left' })
   @Column('text')
-  status!: (typeof STATUSES)[number];
+  status!: (typeof PAYOUT_STATUSES)[number];
 
   @ApiProperty({ type: String, nullable: true })
   @Column('text', { name: 'transfer_id', nullable: true })

@@ -28,9 +28,13 @@ export class PayoutsService {
       timeoutMs: this.settings.callTimeoutMs,
       settleMs: this.settings.bankSettleMs,
     });
-    const settled = await this.phases.transaction('payout_settled', () =>
-      this.store.settle(payout, verdict),
-    );
+    const settled = await this.phases.transaction('payout_settled', async () => {
+      const now = await this.store.settle(payout, verdict);
+      // A recorded result need not have passed `transferVerdict`: an operator may have typed it.
+      if (now.status === 'pending')
+        throw new Error(`"${verdict.status}" is no verdict on a payout.`);
+      return now;
+    });
     if (settled.status === 'paid') return settled;
     const message = `The bank has ${settled.status} the transfer. The money is back in the wallet.`;
     throw new Refusal(HttpStatus.PAYMENT_REQUIRED, 'payout_failed', message, { payout: settled });

@@ -51,7 +51,11 @@ export class PayoutsStore {
     const balance = await this.wallets.debit('payout', payout);
     if (balance >= 0) return payout;
     // The throw rolls back both the payout and the debit.
-    const message = `The ${currency} wallet holds ${balance + amount}, less than ${amount}.`;
+    const held = balance + amount;
+    const message =
+      held < 0
+        ? `The ${currency} wallet has a debt of ${-held} from refunds. New payments cover it first.`
+        : `The ${currency} wallet holds ${held}, less than ${amount}.`;
     throw new Refusal(HttpStatus.PAYMENT_REQUIRED, 'insufficient_funds', message);
   }
 

@@ -1,12 +1,13 @@
 import { Injectable } from '@nestjs/common';
-import type { Payout } from '../payouts/payout.entity';
+import { type Payout, PAYOUT_STATUSES } from '../payouts/payout.entity';
 import { Settings } from '../settings';
+import { NoVerdictError } from './no-verdict';
 
 /** A transfer as the bank reports it. Its `reference` is the payout's id. */
 export interface Transfer {
   id: string;
   reference: string;
-  status: Payout['status'];
+  status: string;
 }
 
 /** The bank's word on a payout. A request that it refused has no transfer. */
@@ -51,9 +52,11 @@ export class Bank {
   }
 }
 
-/** Reads a transfer, from a response or a webhook. */
-export function transferVerdict({ id: transferId, status }: Transfer): TransferVerdict {
-  return { status, transferId };
+/** Reads a transfer, from a response or a webhook. It throws on a status that it does not know. */
+export function transferVerdict(transfer: Transfer): TransferVerdict {
+  const status = PAYOUT_STATUSES.find((known) => known === transfer.status);
+  if (!status) throw new NoVerdictError(transfer);
+  return { status, transferId: transfer.id };
 }
 
 interface Reply {

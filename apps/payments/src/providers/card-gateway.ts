@@ -1,9 +1,11 @@
 import { Injectable } from '@nestjs/common';
-import type { CallContext } from 'payonce';
+import type { CallContext, CallOptions } from 'payonce';
 import Stripe from 'stripe';
+import type { MoneyRecord } from '../database/money-record';
 import type { Payment } from '../payments/payment.entity';
 import type { Refund } from '../refunds/refund.entity';
 import { Settings } from '../settings';
+import { NoVerdictError } from './no-verdict';
 
 /** The gateway's final word on a charge. */
 export type ChargeVerdict = Pick<Payment, 'gatewayId' | 'declineCode'> & {
@@ -12,6 +14,9 @@ export type ChargeVerdict = Pick<Payment, 'gatewayId' | 'declineCode'> & {
 
 /** The gateway's word on a refund. A webhook follows if that changes. */
 export type RefundVerdict = Pick<Refund, 'status' | 'gatewayId'>;
+
+/** The SDK's timeout comes this long before the call's, which leaves time to act on it. */
+const GRACE_MS = 2000;
 
 /** Stripe, through its own SDK. A method returns a verdict, or throws if the outcome is unknown. */
 @Injectable()
@@ -25,12 +30,36 @@ export class CardGateway {
       protocol: secure ? 'https' : 'http',
       host: stripeUrl.hostname,
       port: stripeUrl.port || (secure ? 443 : 80),
-      // The SDK takes no AbortSignal. It gets the same deadline, and the key disarms a late request.
+      // The SDK takes no AbortSignal. It has its own deadline, and the key disarms a late request.
       timeout: settings.callTimeoutMs,
       // Repeating a call is left to PayOnce. The default HTTP client would repeat some regardless.
       maxNetworkRetries: 0,
       httpClient: Stripe.createFetchHttpClient(),
     });
+  }
+
+  /**
+   * The options of a call that charges or refunds `subject`. While Stripe is sure to know the key,
+   * an unknown call is just repeated, which is quick. Later, `find` is asked before any repeat.
+   */
+  callOptions<Verdict>(
+    subject: MoneyRecord,
+    find: () => Promise<Verdict | undefined>,
+  ): CallOptions<Verdict> {
+    const { callTimeoutMs, gatewayKeyLifetimeMs, gatewaySettleMs } = this.settings;
+    const timeoutMs = callTimeoutMs + GRACE_MS;
+    // Half, so that this machine's clock may be hours off. The library holds the real limit.
+    if (Date.now() - subject.createdAt.getTime() < gatewayKeyLifetimeMs / 2) {
+      return { timeoutMs, keyLifetimeMs: Math.ceil(gatewayKeyLifetimeMs * 0.9) };
+    }
+    return {
+      timeoutMs,
+      settleMs: gatewaySettleMs,
+      inquire: async () => {
+        const result = await find();
+        return result ? { status: 'found', result } : { status: 'not_found' };
+      },
+    };
   }
 
   async charge(payment: Payment, card: string, call: CallContext): Promise<ChargeVerdict> {
@@ -48,9 +77,22 @@ export class CardGateway {
       return chargeVerdict(intent);
     } catch (error) {
       if (!isRefusal(error, call)) throw error;
-      const gatewayId = (error.payment_intent as Stripe.PaymentIntent | undefined)?.id ?? null;
-      return { status: 'declined', gatewayId, declineCode: declineCodeOf(error) };
+      const intent = error.payment_intent as Stripe.PaymentIntent | undefined;
+      if (intent && intent.status !== 'requires_payment_method') return chargeVerdict(intent);
+      return {
+        status: 'declined',
+        gatewayId: intent?.id ?? null,
+        declineCode: declineCodeOf(error),
+      };
     }
+  }
+
+  /** What became of the payment's charge, if Stripe's search has it yet. */
+  async findCharge({ id }: Payment): Promise<ChargeVerdict | undefined> {
+    const query = `metadata['reference']:'${id}'`;
+    const { data } = await this.stripe.paymentIntents.search({ query });
+    const verdicts = data.map(chargeVerdict);
+    return verdicts.find(({ status }) => status === 'captured') ?? verdicts.at(0);
   }
 
   async refund(refund: Refund, payment: Payment, call: CallContext): Promise<RefundVerdict> {
@@ -67,6 +109,15 @@ export class CardGateway {
     }
   }
 
+  /** What became of the refund. Stripe cannot search refunds, so this reads the payment's. */
+  async findRefund({ id }: Refund, payment: Payment): Promise<RefundVerdict | undefined> {
+    const refunds = this.stripe.refunds.list({ payment_intent: payment.gatewayId!, limit: 100 });
+    for await (const refund of refunds) {
+      if (refund.metadata?.reference === id) return refundVerdict(refund);
+    }
+    return undefined;
+  }
+
   /** The event in a webhook's body. It throws unless the signature is right and recent. */
   verify(body: Buffer, signature: string): Stripe.Event {
     const { webhookSecret } = this.settings.providers;
@@ -78,14 +129,20 @@ export class CardGateway {
 export function chargeVerdict(intent: Stripe.PaymentIntent): ChargeVerdict {
   const { id: gatewayId, status, last_payment_error: error } = intent;
   if (status === 'succeeded') return { status: 'captured', gatewayId, declineCode: null };
-  if (error) return { status: 'declined', gatewayId, declineCode: declineCodeOf(error) };
-  throw new Error(`The gateway has no verdict on ${gatewayId}, which is "${status}".`);
+  // An intent that is still under way may carry the error of an earlier try.
+  if (status === 'canceled' || (status === 'requires_payment_method' && error)) {
+    return { status: 'declined', gatewayId, declineCode: declineCodeOf(error ?? {}) };
+  }
+  throw new NoVerdictError(intent);
 }
 
-/** Reads a Refund, from a response or a webhook. */
-export function refundVerdict({ id: gatewayId, status }: Stripe.Refund): RefundVerdict {
+/** Reads a Refund, from a response or a webhook. It throws on a status that it does not know. */
+export function refundVerdict(refund: Stripe.Refund): RefundVerdict {
+  const { id: gatewayId, status } = refund;
   if (status === 'succeeded') return { status, gatewayId };
-  return { status: status === 'failed' || status === 'canceled' ? 'failed' : 'pending', gatewayId };
+  if (status === 'pending' || status === 'requires_action') return { status: 'pending', gatewayId };
+  if (status === 'failed' || status === 'canceled') return { status: 'failed', gatewayId };
+  throw new NoVerdictError(refund);
 }
 
 /** Only these prove that no money moved. A 409, a 429, a 5xx or a key mismatch proves nothing. */

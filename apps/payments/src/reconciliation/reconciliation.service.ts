@@ -1,5 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { reconcile, type ReconciliationEntry, type ReconciliationReport } from 'payonce';
+import { TIP_PREFIX } from '../tips/tip.dto';
 import { LedgerStore, type Period } from './ledger.store';
 
 const ORDER_ID = /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/;
@@ -14,7 +15,7 @@ export interface PeriodReport extends ReconciliationReport {
   period: Period | null;
 }
 
-/** Compares the charges in a settlement with the captured payments. Refunds are left aside. */
+/** Compares the charges in a settlement with the captured payments. Refunds and tips are left aside. */
 @Injectable()
 export class ReconciliationService {
   constructor(private readonly ledger: LedgerStore) {}
@@ -33,7 +34,7 @@ export class ReconciliationService {
 
     async function* charges(): AsyncGenerator<ReconciliationEntry> {
       for await (const entry of settlement) {
-        if (entry.amount < 0) continue;
+        if (entry.amount < 0 || entry.reference.startsWith(TIP_PREFIX)) continue;
         if (!given && entry.date) period = widen(period, entry.date);
         yield entry;
       }

@@ -3,7 +3,6 @@ import { type CallContext, Phases, Resumable } from 'payonce';
 import type { Payment } from '../payments/payment.entity';
 import { CardGateway, type RefundVerdict } from '../providers/card-gateway';
 import { notFound, Refusal } from '../refusal';
-import { Settings } from '../settings';
 import { CreateRefundDto } from './create-refund.dto';
 import type { Refund } from './refund.entity';
 import { RefundsStore } from './refunds.store';
@@ -15,7 +14,6 @@ export class RefundsService {
     private readonly phases: Phases,
     private readonly store: RefundsStore,
     private readonly gateway: CardGateway,
-    private readonly settings: Settings,
   ) {}
 
   @Resumable('refund')
@@ -23,9 +21,15 @@ export class RefundsService {
     const { refund, payment } = await this.phases.transaction('refund_created', () =>
       this.store.open(accountId, dto),
     );
-    const verdict = await this.phases.call('refund', (call) => this.send(refund, payment, call), {
-      timeoutMs: this.settings.callTimeoutMs,
-    });
+    const verdict = await this.phases.call(
+      'refund',
+      (call) => this.send(refund, payment, call),
+      this.gateway.callOptions(
+        refund,
+        async () =>
+          (await this.store.verdictOn(refund)) ?? this.gateway.findRefund(refund, payment),
+      ),
+    );
     const settled = await this.phases.transaction('refund_settled', () =>
       this.store.settle(refund, verdict),
     );

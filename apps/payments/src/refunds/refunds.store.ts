@@ -62,6 +62,7 @@ export class RefundsStore {
     });
     await this.refunds.insert(refund);
     await this.payments.increment(where, 'refunded', amount);
+    // The customer is owed it even if the money has been paid out. The wallet then has a debt.
     await this.wallets.debit('refund', refund);
     return { refund, payment };
   }

@@ -1,18 +1,15 @@
-import { ApiProperty } from '@nestjs/swagger';
 import { Column, Entity, PrimaryColumn } from 'typeorm';
 
-/** What an account holds in one currency: the sum of its entries. */
+/** Where an account stands in one currency. */
 @Entity('wallets')
 export class Wallet {
-  @ApiProperty()
   @PrimaryColumn('text', { name: 'account_id' })
   accountId!: string;
 
-  @ApiProperty({ example: 'usd' })
   @PrimaryColumn('text')
   currency!: string;
 
-  @ApiProperty({ type: 'integer', description: 'In minor units. Only a refund takes it below 0.' })
+  /** The sum of its entries. Below 0 it is a debt, which only a refund can cause. */
   @Column('bigint', { transformer: { from: Number, to: (balance: number) => balance } })
   balance!: number;
 }

@@ -1,17 +1,22 @@
 import { Controller, Get } from '@nestjs/common';
 import { ApiOkResponse } from '@nestjs/swagger';
 import { AccountId } from '../accounts/account-id.decorator';
-import { Wallet } from './wallet.entity';
+import { WalletDto } from './wallet.dto';
 import { WalletsStore } from './wallets.store';
 
-/** Shows an account its balances. */
+/** Shows an account its balances and debts. */
 @Controller('wallets')
 export class WalletsController {
   constructor(private readonly wallets: WalletsStore) {}
 
   @Get()
-  @ApiOkResponse({ type: [Wallet] })
-  list(@AccountId() accountId: string): Promise<Wallet[]> {
-    return this.wallets.of(accountId);
+  @ApiOkResponse({ type: [WalletDto] })
+  async list(@AccountId() accountId: string): Promise<WalletDto[]> {
+    return (await this.wallets.of(accountId)).map(({ currency, balance }) => ({
+      accountId,
+      currency,
+      balance: Math.max(balance, 0),
+      debt: Math.max(-balance, 0),
+    }));
   }
 }

@@ -1,4 +1,4 @@
-import { Injectable } from '@nestjs/common';
+import { Injectable, Logger } from '@nestjs/common';
 import { isUUID } from 'class-validator';
 import { Inbox } from 'payonce';
 import type Stripe from 'stripe';
@@ -6,6 +6,7 @@ import { PaymentsStore } from '../payments/payments.store';
 import { PayoutsStore } from '../payouts/payouts.store';
 import { type Transfer, transferVerdict } from '../providers/bank';
 import { chargeVerdict, refundVerdict } from '../providers/card-gateway';
+import { NoVerdictError } from '../providers/no-verdict';
 import { RefundsStore } from '../refunds/refunds.store';
 
 /** An event of the gateway's, or of the bank's, which uses the same envelope. */
@@ -24,6 +25,8 @@ interface Store<Subject, Verdict> {
 /** Applies the providers' news. The inbox drops duplicates, and the stores drop what is out of date. */
 @Injectable()
 export class WebhooksService {
+  private readonly logger = new Logger(WebhooksService.name);
+
   constructor(
     private readonly inbox: Inbox,
     private readonly payments: PaymentsStore,
@@ -56,10 +59,16 @@ export class WebhooksService {
     const news = event.data.object;
     // One change can come under two event ids, so the change itself is an id as well.
     const id = [event.id, `${news.id}:${news.status}`];
-    await this.inbox.once({ consumer: 'webhooks', id }, async () => {
-      const subject = await store.find({ id: reference });
-      if (subject) await store.settle(subject, verdictOf(news));
-    });
+    try {
+      await this.inbox.once({ consumer: 'webhooks', id }, async () => {
+        const subject = await store.find({ id: reference });
+        if (subject) await store.settle(subject, verdictOf(news));
+      });
+    } catch (error) {
+      if (!(error instanceof NoVerdictError)) throw error;
+      // Another delivery would say the same, so the event is accepted.
+      this.logger.warn(`The event ${event.id} changes nothing. ${error.message}`);
+    }
   }
 }
 

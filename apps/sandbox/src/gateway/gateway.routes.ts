@@ -4,11 +4,13 @@ import type { Entry } from '../ledger/entry';
 import { parse } from '../parse';
 import { errorReply, type Reply } from '../reply';
 import type { Sandbox } from '../sandbox';
-import { ChargeParams, metadataOf, RefundParams } from './params';
+import { ChargeParams, metadataOf, RefundListParams, RefundParams, SearchParams } from './params';
 import { toCardError, toPaymentIntent, toRefund } from './stripe-objects';
 
 /** The part of Stripe's API that the sample calls. */
-export function gatewayRoutes({ gateway, keys, faults, network, webhooks }: Sandbox): Router {
+export function gatewayRoutes(sandbox: Sandbox): Router {
+  const { gateway, ledger, keys, faults, network, webhooks } = sandbox;
+
   function serve(
     request: Request,
     response: Response,
@@ -35,6 +37,14 @@ export function gatewayRoutes({ gateway, keys, faults, network, webhooks }: Sand
     });
   }
 
+  function inquire(response: Response, about: Partial<Entry>, read: () => object): Promise<void> {
+    const target = { ...about, type: 'inquiry' } as const;
+    return network.carry(response, target, async () => {
+      await faults.wait(faults.strike('slow', target));
+      return { status: 200, body: read() };
+    });
+  }
+
   return Router()
     .use(urlencoded({ extended: true }))
     .post('/payment_intents', (request, response) => {
@@ -46,6 +56,26 @@ export function gatewayRoutes({ gateway, keys, faults, network, webhooks }: Sand
       const params = parse(RefundParams, request.body);
       const target = { type: 'refund', ...metadataOf(params) } as const;
       return serve(request, response, target, (key) => gateway.refund(params, key));
+    })
+    .get('/payment_intents/search', (request, response) => {
+      const reference = parse(SearchParams, request.query).query.split("'").at(-2);
+      const find = (): Entry[] => [...ledger.find({ type: 'charge', reference })];
+      return inquire(response, { ...find()[0], reference }, () => {
+        const data = find().map(toPaymentIntent);
+        return { object: 'search_result', data, has_more: false, next_page: null };
+      });
+    })
+    .get('/refunds', (request, response) => {
+      const { payment_intent, limit, starting_after } = parse(RefundListParams, request.query);
+      const charge = ledger.get(payment_intent);
+      return inquire(response, charge, () => {
+        const newestFirst = [...ledger.find({ chargeId: charge.id })].reverse();
+        const rest = newestFirst.slice(
+          newestFirst.findIndex(({ id }) => id === starting_after) + 1,
+        );
+        const data = rest.slice(0, limit).map(toRefund);
+        return { object: 'list', data, has_more: rest.length > limit };
+      });
     });
 }
 

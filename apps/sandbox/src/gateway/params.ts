@@ -43,6 +43,30 @@ export class RefundParams extends MoneyParams {
   payment_intent!: string;
 }
 
+/** The query of `GET /v1/payment_intents/search`. */
+export class SearchParams {
+  @Matches(/^metadata\['reference'\]:'[^']+'$/, {
+    message: "query must be like metadata['reference']:'1042'",
+  })
+  query!: string;
+}
+
+/** The query of `GET /v1/refunds`. */
+export class RefundListParams {
+  @IsString()
+  payment_intent!: string;
+
+  @Type(() => Number)
+  @IsInt()
+  @Min(1)
+  @Max(100)
+  limit: number = 10;
+
+  @IsOptional()
+  @IsString()
+  starting_after?: string;
+}
+
 /** Picks what the ledger keeps of a request's metadata. */
 export function metadataOf({ metadata = {} }: MoneyParams): Metadata {
   const text = (value: unknown): string | undefined =>

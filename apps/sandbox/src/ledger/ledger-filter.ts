@@ -12,6 +12,10 @@ export class LedgerFilter {
   reference?: string;
 
   @IsOptional()
+  @IsString()
+  note?: string;
+
+  @IsOptional()
   @IsIn(Object.keys(STATUSES))
   type?: EntryType;
 
