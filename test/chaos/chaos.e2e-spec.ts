@@ -39,9 +39,12 @@ function chaos(words: string) {
       'Operations parked',
     ];
     expect(happened.filter((name) => !(figures[name] > 0))).toEqual([]);
+    // These figures are the operations that need an operator.
+    expect(figures.tips).toBeGreaterThan(0);
+    expect([figures['keyed-charges'], figures.quotes]).toEqual([0, 0]);
   });
 
-  // With just the faults that expose it, and only until it is caught.
+  // With just the faults and the handlers that expose it, and only until it is caught.
   it.each([
     ['no-fencing', 'freeze', 'Nothing left open'],
     [
@@ -53,7 +56,7 @@ function chaos(words: string) {
     ['marker-outside-transaction', 'drop,drop_commit', 'Each wallet credited once'],
   ])('catches the sabotage %s', async (sabotage, faults, check) => {
     const { code, output } = await chaos(
-      `--sabotage ${sabotage} --only ${faults} --pace 20 --check-every 5 --seconds 120 --seed 1`,
+      `--sabotage ${sabotage} --only ${faults} --routes payments,refunds,payouts --pace 20 --check-every 5 --seconds 120 --seed 1`,
     );
 
     expect(output).toContain(`BREACH of "${check}"`);

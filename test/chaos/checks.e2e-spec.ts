@@ -1,10 +1,11 @@
 import type { Entry } from '../../apps/sandbox/src/ledger/entry';
 import { check } from './checks/checks';
 import type { Evidence } from './checks/evidence';
+import type { Intent } from './clients/intent';
 
-/** One order paid, and part of that paid out. Each test spoils it in one way. */
+/** One order paid, and part of that paid out, and a tip. Each test spoils it in one way. */
 function cleanEvidence(): Evidence {
-  const [paid, paidOut] = ['payment', 'payout'].map((id) => ({
+  const [paid, paidOut, tipped] = ['payment', 'payout', 'pi_tip'].map((id) => ({
     status: 201,
     text: `{"id":"${id}"}`,
   }));
@@ -15,20 +16,29 @@ function cleanEvidence(): Evidence {
     intents: [
       {
         account: 0,
-        path: '/payments',
+        route: 'payments',
         key: 'pay',
         body: { orderId: 'order', amount: 900 },
         answers: [paid],
       },
       {
         account: 0,
-        path: '/payouts',
+        route: 'payouts',
         key: 'out',
         body: { note: 'out', amount: 200 },
         answers: [paidOut],
       },
+      {
+        account: 0,
+        route: 'tips',
+        key: 'tip',
+        body: { note: 'tip', amount: 50 },
+        answers: [tipped],
+      },
     ],
-    lastAnswers: new Map(Object.entries({ pay: paid, out: paidOut })),
+    lastAnswers: new Map(Object.entries({ pay: paid, out: paidOut, tip: tipped })),
+    plainEffects: [{ id: 'pi_tip', note: 'tip', amount: 50, status: 'succeeded' }],
+    marked: new Set(),
     ledger: [
       {
         ...entry,
@@ -62,8 +72,8 @@ function cleanEvidence(): Evidence {
       },
       { ...row, id: 'payout', type: 'transfer', status: 'paid', amount: 200, providerId: 'tr' },
     ],
-    balances: new Map([['account-0', 700]]),
-    operations: new Map(['pay', 'out'].map((key) => [key, { key, ...done }])),
+    wallets: new Map([['account-0', { balance: 700, debt: 0 }]]),
+    operations: new Map(['pay', 'out', 'tip'].map((key) => [key, { key, ...done }])),
     undelivered: { messages: 0, webhooks: 0 },
     mishaps: [],
   };
@@ -77,7 +87,33 @@ function strand(evidence: Evidence, lastError: string | null = 'The outcome is u
   Object.assign(evidence.intents[0], { stranded: true, abandoned: true, answers: [] });
   Object.assign(evidence.rows[0], { status: 'unknown', providerId: null, credits: 0 });
   Object.assign(evidence.operations.get('pay')!, { state: 'parked', unfinished: true, lastError });
-  evidence.balances.set('account-0', -200);
+  // The wallet never had the money, so there was no payout.
+  for (const list of [evidence.intents, evidence.ledger, evidence.rows]) list.splice(1, 1);
+  evidence.wallets.clear();
+}
+
+/** The tip as it is after a crash that followed its charge. */
+function interrupt(evidence: Evidence, changes: Partial<Intent> = {}) {
+  Object.assign(evidence.intents[2], { answers: [], toldUnknown: 3, ...changes });
+  evidence.operations.get('tip')!.state = 'interrupted';
+  evidence.marked.add('tip');
+  return evidence;
+}
+
+/** All of the payment is refunded, though a part was paid out. */
+function refundAll({ intents, ledger, rows, wallets }: Evidence) {
+  const body = { note: 'back', amount: 900 };
+  intents.push({ account: 0, route: 'refunds', key: 'back', body, answers: [], abandoned: true });
+  ledger.push({ ...ledger[0], ...body, id: 're', type: 'refund', reference: 'refund' });
+  rows.push({
+    ...rows[1],
+    id: 'refund',
+    type: 'refund',
+    status: 'succeeded',
+    amount: 900,
+    providerId: 're',
+  });
+  return wallets.set('account-0', { balance: 0, debt: 200 });
 }
 
 function failedChecks(change: (evidence: Evidence) => unknown): string[] {
@@ -112,7 +148,13 @@ const BREACHES: Record<string, Record<string, (evidence: Evidence) => unknown>> 
   },
   'Each wallet credited once': {
     'a second credit': ({ rows }) => rows[0].credits++,
-    'a wrong balance': ({ balances }) => balances.set('account-0', 701),
+    'a wrong balance': ({ wallets }) => wallets.set('account-0', { balance: 701, debt: 0 }),
+    'a debt shown as a balance': (evidence) =>
+      refundAll(evidence).set('account-0', { balance: -200, debt: 0 }),
+    'a debt from a payout': ({ ledger, wallets }) => {
+      ledger[1].amount = 1000;
+      wallets.set('account-0', { balance: 0, debt: 100 });
+    },
   },
   'Nothing left open': {
     'an open operation': ({ operations }) =>
@@ -124,6 +166,24 @@ const BREACHES: Record<string, Record<string, (evidence: Evidence) => unknown>> 
   'Anything parked explained': {
     'a payout parked for no cause': ({ operations }) => (operations.get('out')!.state = 'parked'),
     'a payment parked without a word': (evidence) => strand(evidence, null),
+  },
+  'No effect of a plain handler twice': {
+    'a second charge': ({ plainEffects }) =>
+      plainEffects.push({ ...plainEffects[0], id: 'second' }),
+  },
+  'Every answer of a plain handler true': {
+    'a success without an effect': ({ plainEffects }) => plainEffects.pop(),
+    'a success that was declined': ({ plainEffects }) => (plainEffects[0].status = 'declined'),
+    'a refusal with a charge': ({ intents }) => (intents[2].answers = [refusal]),
+  },
+  'Every plain handler answered or interrupted': {
+    'a client without an answer': ({ intents }) => intents[2].answers.pop(),
+  },
+  'Anything interrupted explained': {
+    'no mark': (evidence) => interrupt(evidence).marked.clear(),
+    'a client that was not told': (evidence) => interrupt(evidence, { toldUnknown: 0 }),
+    'a keyed request': (evidence) => interrupt(evidence, { route: 'keyed-charges' }),
+    'a handler without an effect': (evidence) => interrupt(evidence, { route: 'quotes' }),
   },
   'No instance failed by itself': {
     'a crash': ({ mishaps }) => mishaps.push('An instance ended by itself.'),
@@ -137,6 +197,14 @@ describe("the chaos run's checks", () => {
 
   it('pass a payment that is parked because the gateway never told its verdict', () => {
     expect(failedChecks(strand)).toEqual([]);
+  });
+
+  it('pass a tip that is interrupted after its charge', () => {
+    expect(failedChecks(interrupt)).toEqual([]);
+  });
+
+  it('pass a debt from a refund of money that was paid out', () => {
+    expect(failedChecks(refundAll)).toEqual([]);
   });
 
   describe.each(check(cleanEvidence()).map(([name]) => name))('"%s"', (name) => {

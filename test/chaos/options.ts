@@ -3,6 +3,7 @@ import { randomInt } from 'node:crypto';
 import { someOf } from '../bench/options';
 import { OUTAGES } from './faults/outages';
 import { PROVIDER_FAULTS } from './faults/provider-faults';
+import { type RouteName, ROUTES } from './routes';
 import { type SabotageName, SABOTAGES } from './sabotages';
 
 /** The exit code of a run that has proved nothing. That of a breach is 1. */
@@ -15,6 +16,7 @@ export interface ChaosOptions {
   outages: number;
   seed: number;
   only: string[];
+  routes: RouteName[];
   pace: number;
   checkEvery?: number;
   sabotage?: SabotageName;
@@ -30,6 +32,7 @@ export function parseOptions(words: string[]): ChaosOptions {
     .option('--outages <number>', 'and until so many have struck', wholeNumber, 0)
     .option('--seed <number>', 'decides the faults and the clients', wholeNumber, randomInt(1e6))
     .addOption(someOf('--only <names>', 'the faults to inject', faults))
+    .addOption(someOf('--routes <names>', 'the handlers that clients use', Object.keys(ROUTES)))
     .option('--pace <number>', 'divides the pauses between outages', aboveZero, 1)
     .option(
       '--check-every <seconds>',

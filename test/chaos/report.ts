@@ -6,17 +6,19 @@ import type { Evidence } from './checks/evidence';
 import { hasMoved } from './checks/subjects';
 import { type OutageName, OUTAGES } from './faults/outages';
 import { PROVIDER_FAULTS } from './faults/provider-faults';
+import { ROUTES } from './routes';
 import type { Run } from './run';
 
 const EXAMPLES = 3;
 
-type Line = [...subjects: string[], figure: number];
+type Line = (string | number)[];
 
 /** Markdown tables of the work, the faults and the checks, and then the first breaches. */
 export async function report(run: Run, evidence: Evidence, findings: Findings): Promise<string> {
   const checks = findings.map(([name, breaches]): Line => [name, breaches.length]);
   const tables = [
     table(['Work', 'Count'], work(run, evidence)),
+    table(['Handler', 'Name', 'Operations', 'Need an operator'], handlers(evidence), 2),
     table(['Outage', 'Name', 'Struck'], outages(run)),
     table(['Fault of a provider', 'Name', 'Struck'], await providerFaults(run)),
     table(['Check', 'Breaches'], checks),
@@ -47,6 +49,16 @@ function work({ crowd, elapsedMs }: Run, { intents, operations, ledger }: Eviden
   ];
 }
 
+function handlers({ intents, operations }: Evidence): Line[] {
+  return Object.entries(ROUTES).map(([name, { title }]): Line => {
+    const states = intents.flatMap(
+      ({ route, key }) => (route === name && operations.get(key)?.state) || [],
+    );
+    const stuck = states.filter((state) => state === 'parked' || state === 'interrupted');
+    return [title, `\`${name}\``, states.length, stuck.length];
+  });
+}
+
 function outages({ injector }: Run): Line[] {
   const lines = Object.entries(OUTAGES).map(([name, { title }]): Line => {
     return [title, `\`${name}\``, injector.struck.get(name as OutageName) ?? 0];
@@ -61,7 +73,10 @@ async function providerFaults({ world }: Run): Promise<Line[]> {
   });
 }
 
-function table(head: string[], lines: Line[]): string {
+function table(head: string[], lines: Line[], figures = 1): string {
   const cells = lines.map((line) => line.map((cell) => cell.toLocaleString('en-US')));
-  return toMarkdown({ name: head[0], subjects: head.slice(0, -1), figures: head.slice(-1) }, cells);
+  return toMarkdown(
+    { name: head[0], subjects: head.slice(0, -figures), figures: head.slice(-figures) },
+    cells,
+  );
 }

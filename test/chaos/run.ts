@@ -24,7 +24,7 @@ export class Run {
     readonly options: ChaosOptions,
     private readonly interrupted: AbortSignal,
   ) {
-    this.crowd = new Crowd(world, options.seed, interrupted);
+    this.crowd = new Crowd(world, options, interrupted);
     this.injector = new Injector(world, options);
   }
 
@@ -33,6 +33,7 @@ export class Run {
     for (;;) {
       await this.storm();
       progress('Settling');
+      await this.crowd.returnToPlain();
       await settle(this.world, this.interrupted);
       progress('Checking');
       const evidence = await gatherEvidence(this.world, this.crowd);

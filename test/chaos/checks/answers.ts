@@ -1,5 +1,6 @@
 import type { Entry } from '../../../apps/sandbox/src/ledger/entry';
 import { type Answer, type Intent, isSame } from '../clients/intent';
+import { isPlain } from '../routes';
 import type { Evidence } from './evidence';
 import { hasMoved, subjectOf } from './subjects';
 
@@ -30,7 +31,7 @@ export function* answersKept({ intents, lastAnswers, operations }: Evidence): Ge
 /** A success means that the money has moved, and a refusal that it has not. */
 export function* answersTrue({ intents, ledger }: Evidence): Generator<string> {
   const entries = Map.groupBy(ledger, subjectOf);
-  for (const intent of intents) {
+  for (const intent of intents.filter((one) => !isPlain(one))) {
     const [answer] = intent.answers;
     const own = entries.get(subjectOf(intent.body)) ?? [];
     if (!answer || isTrue(answer, intent, own)) continue;
@@ -39,7 +40,7 @@ export function* answersTrue({ intents, ledger }: Evidence): Generator<string> {
   }
 }
 
-function isTrue({ status, text }: Answer, { path, body }: Intent, entries: Entry[]): boolean {
+function isTrue({ status, text }: Answer, { route, body }: Intent, entries: Entry[]): boolean {
   const { id, payment } = JSON.parse(text) as Body;
   const entryOf = (record?: string): Entry | undefined =>
     entries.find(({ reference, amount }) => reference === record && amount === body.amount);
@@ -50,9 +51,9 @@ function isTrue({ status, text }: Answer, { path, body }: Intent, entries: Entry
     }
     // The order was being paid under another key.
     case 202:
-      return path === '/payments' && entryOf(id) !== undefined;
+      return route === 'payments' && entryOf(id) !== undefined;
     case 402:
-      return path === '/payments'
+      return route === 'payments'
         ? entryOf(payment?.id)?.status === 'declined'
         : entries.every((entry) => !hasMoved(entry) || entry.status === 'reversed');
     default:

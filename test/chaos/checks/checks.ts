@@ -2,6 +2,7 @@ import { answersKept, answersTrue, oneAnswer } from './answers';
 import type { Evidence } from './evidence';
 import { nothingOpen, parkedExplained } from './leftovers';
 import { movedOnce, recordedAsMoved, walletsAddUp } from './money';
+import { interruptedExplained, plainAnswersTrue, plainEffectsOnce, plainFinished } from './plain';
 
 const CHECKS = {
   'Nothing charged, refunded or paid out twice': movedOnce,
@@ -12,6 +13,10 @@ const CHECKS = {
   'Each wallet credited once': walletsAddUp,
   'Nothing left open': nothingOpen,
   'Anything parked explained': parkedExplained,
+  'No effect of a plain handler twice': plainEffectsOnce,
+  'Every answer of a plain handler true': plainAnswersTrue,
+  'Every plain handler answered or interrupted': plainFinished,
+  'Anything interrupted explained': interruptedExplained,
   'No instance failed by itself': ({ mishaps }) => mishaps,
 } satisfies Record<string, (evidence: Evidence) => Iterable<string>>;
 

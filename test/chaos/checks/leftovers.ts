@@ -1,3 +1,4 @@
+import { isPlain } from '../routes';
 import type { Evidence } from './evidence';
 import { strandedOrders } from './subjects';
 
@@ -14,7 +15,7 @@ export function* nothingOpen(evidence: Evidence): Generator<string> {
   for (const [what, count] of Object.entries(evidence.undelivered)) {
     if (count > 0) yield `${count} ${what} are undelivered`;
   }
-  for (const { key, answers, abandoned } of evidence.intents) {
+  for (const { key, answers, abandoned } of evidence.intents.filter((one) => !isPlain(one))) {
     if (answers.length === 0 && !abandoned) yield `${key} was retried and never answered`;
   }
 }

@@ -40,7 +40,7 @@ export function* recordedAsMoved(evidence: Evidence): Generator<string> {
   }
 }
 
-/** Each captured payment is credited once, and each balance is what the ledger adds up to. */
+/** Each captured payment is credited once, a wallet shows the ledger's sum, and only refunds are owed. */
 export function* walletsAddUp(evidence: Evidence): Generator<string> {
   for (const { id, status, credits } of evidence.rows) {
     const due = status === 'captured' ? 1 : 0;
@@ -50,16 +50,23 @@ export function* walletsAddUp(evidence: Evidence): Generator<string> {
   const stranded = strandedOrders(evidence);
   const accounts = new Map(evidence.intents.map((one) => [subjectOf(one.body), accountIdOf(one)]));
   const sums = new Map<string | undefined, number>();
+  const refunded = new Map<string | undefined, number>();
   for (const entry of evidence.ledger) {
     if (!['succeeded', 'paid'].includes(entry.status) || stranded.has(entry.orderId)) continue;
     const account = accounts.get(subjectOf(entry));
     const change = entry.type === 'charge' ? entry.amount : -entry.amount;
     sums.set(account, (sums.get(account) ?? 0) + change);
+    if (entry.type === 'refund') refunded.set(account, (refunded.get(account) ?? 0) + entry.amount);
   }
-  for (const account of new Set([...sums.keys(), ...evidence.balances.keys()])) {
-    const [balance, sum] = [evidence.balances.get(account ?? '') ?? 0, sums.get(account) ?? 0];
-    if (balance !== sum)
-      yield `The wallet of ${account} holds ${balance}, and the ledger says ${sum}`;
+  for (const account of new Set([...sums.keys(), ...evidence.wallets.keys()])) {
+    const { balance = 0, debt = 0 } = evidence.wallets.get(account ?? '') ?? {};
+    const sum = sums.get(account) ?? 0;
+    const wallet = `The wallet of ${account} holds ${balance} and owes ${debt}`;
+    if (balance !== Math.max(sum, 0) || debt !== Math.max(-sum, 0)) {
+      yield `${wallet}, and the ledger says ${sum}`;
+    } else if (debt > (refunded.get(account) ?? 0)) {
+      yield `${wallet}, which is more than it has refunded`;
+    }
   }
 }
 

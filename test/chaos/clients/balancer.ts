@@ -1,11 +1,15 @@
 import { Agent, request as httpRequest } from 'node:http';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { delayAfter } from '../../../libs/idempotency/src/core/backoff';
+import { isPlain } from '../routes';
 import { GIVE_UP_MS } from '../timings';
 import type { Fleet } from '../world/fleet';
 import type { Answer, Request } from './intent';
 
 const RETRIES = { minDelayMs: 100, maxDelayMs: 800 };
+
+/** No completer works on a plain handler's unknown outcome, so its client stops after so many. */
+const UNKNOWN_TRIES = 3;
 
 /** Sends each request to the least busy instance. It uses `node:http`, to leave the CPU to them. */
 export class Balancer {
@@ -18,26 +22,27 @@ export class Balancer {
     private readonly interrupted: AbortSignal,
   ) {}
 
-  /** Sends again and again until an answer is final, or for `GIVE_UP_MS`. */
+  /** Sends again and again until an answer is final, until none will come, or for `GIVE_UP_MS`. */
   async insist(request: Request, timeoutMs: number): Promise<Answer | undefined> {
     const deadline = performance.now() + GIVE_UP_MS;
     for (let tries = 1; performance.now() < deadline && !this.interrupted.aborted; tries++) {
       const answer = await this.send(request, timeoutMs);
-      if (answer) return answer;
+      if (answer || isHopeless(request)) return answer;
       await sleep(delayAfter(tries, RETRIES));
     }
     return undefined;
   }
 
   /** Sends once. Resolves to nothing after a 409, a 5xx, a broken connection or the timeout. */
-  send({ account, path, body, key }: Request, timeoutMs: number): Promise<Answer | undefined> {
+  send(request: Request, timeoutMs: number): Promise<Answer | undefined> {
+    const { account, route, body, key } = request;
     const headers = {
       Authorization: `Bearer key-${account}`,
       'Content-Type': 'application/json',
       ...(key && { 'Idempotency-Key': key }),
     };
     const instance = this.choose();
-    const url = instance + path;
+    const url = `${instance}/${route}`;
     return new Promise((resolve) => {
       let answer: Answer | undefined;
       const sent = httpRequest(url, { method: 'POST', headers, agent: this.agent }, (response) => {
@@ -46,6 +51,9 @@ export class Balancer {
         response.setEncoding('utf8').on('data', (chunk: string) => (text += chunk));
         response.on('end', () => {
           if (status !== 409 && status < 500) answer = { status, text };
+          if (status === 503 && text.includes('idempotency_outcome_unknown')) {
+            request.toldUnknown = (request.toldUnknown ?? 0) + 1;
+          }
         });
       });
       const timer = setTimeout(() => sent.destroy(), timeoutMs);
@@ -71,4 +79,8 @@ export class Balancer {
   private count(url: string, change: number): void {
     this.inFlight.set(url, (this.inFlight.get(url) ?? 0) + change);
   }
+}
+
+function isHopeless({ route, toldUnknown = 0 }: Request): boolean {
+  return route !== 'orders' && isPlain({ route }) && toldUnknown >= UNKNOWN_TRIES;
 }

@@ -1,3 +1,4 @@
+import type { ChaosOptions } from '../options';
 import { Random } from '../random';
 import { GIVE_UP_MS } from '../timings';
 import type { World } from '../world/world';
@@ -15,13 +16,14 @@ export class Crowd {
 
   constructor(
     private readonly world: World,
-    seed: number,
+    { seed, routes }: ChaosOptions,
     interrupted: AbortSignal,
   ) {
     this.balancer = new Balancer(world.fleet, interrupted);
     this.clients = Array.from(
       { length: CLIENTS },
-      (_, account) => new Client(account, this.balancer, new Random(seed, `client ${account}`)),
+      (_, account) =>
+        new Client(account, this.balancer, new Random(seed, `client ${account}`), routes),
     );
   }
 
@@ -50,6 +52,10 @@ export class Crowd {
         while (!stop.aborted) await client.act();
       }),
     );
+  }
+
+  async returnToPlain(): Promise<void> {
+    await Promise.all(this.clients.map((client) => client.returnToPlain()));
   }
 
   /** Sends every answered intent once more, and resolves to the answers by key. */

@@ -1,3 +1,5 @@
+import type { RouteName } from '../routes';
+
 /** A final response, as a client has read it. */
 export interface Answer {
   status: number;
@@ -8,15 +10,17 @@ export interface Answer {
 export interface Request {
   /** The number of one of the sample's spare accounts. */
   account: number;
-  path: string;
+  route: RouteName | 'orders';
   body: object;
   key?: string;
+  /** How often it has got 503 `idempotency_outcome_unknown`. */
+  toldUnknown?: number;
 }
 
-/** One wish to move money, with its key, and all that its client was told. */
+/** One wish of a client's, with its key, and all that its client was told. */
 export interface Intent extends Request {
-  path: '/payments' | '/refunds' | '/payouts';
-  /** A refund or a payout has its key as its note, by which the ledger knows it. */
+  route: RouteName;
+  /** All but a payment has its key as its note, by which the ledger knows it. */
   body: { amount: number; orderId?: string; note?: string };
   key: string;
   /** The different final answers, in the order of their arrival. */

@@ -10,6 +10,11 @@ import { Fleet } from './fleet';
 
 const INSTANCES = 3;
 
+const PLAIN_ROWS = `
+  CREATE TABLE plain_rows (
+    id uuid PRIMARY KEY DEFAULT gen_random_uuid(), amount integer NOT NULL, note text NOT NULL
+  )`;
+
 /** All that a run acts on. Every part listens on loopback. */
 export interface World {
   database: DatabasePair;
@@ -40,6 +45,7 @@ export async function startWorld(
     fleet.add(parts.adopt(await TcpProxy.start(database.url), (network) => network.close()));
   await Promise.all(Array.from({ length: INSTANCES }, addInstance));
 
+  await database.query(PLAIN_ROWS);
   const sql = sabotage && SABOTAGES[sabotage].sql;
   if (sql) await database.query(sql);
   return { database, sandbox: sample.sandbox, fleet };
