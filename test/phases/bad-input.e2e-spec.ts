@@ -35,16 +35,17 @@ describe('a result', () => {
     expect(await rig.effects()).toEqual(['made']);
   });
 
-  it('of a call that cannot be recorded leaves it unknown until a deploy mends it', async () => {
+  it('of a call is kept though a part of it cannot be recorded', async () => {
     const provider = new Provider();
-    const pay = (wrap: (charge: object) => unknown) =>
-      rig.run(() => rig.phases.call('charge', (context) => wrap(provider.charge(context))));
-
-    expect(await failureOf(pay((charge) => new Set([charge])))).toEqual({
-      code: 'idempotency_outcome_unknown',
-      reason: expect.stringContaining('The result of phase "charge" cannot be recorded'),
+    const { charge } = await rig.run(async () => {
+      const answer = await rig.phases.call('charge', (context) => ({
+        charge: provider.charge(context),
+        pending: Promise.resolve(),
+      }));
+      expect(() => answer.pending).toThrow('value.pending was left out of the record');
+      return answer;
     });
-    expect(await pay((charge) => [charge])).toEqual(provider.ledger);
+    expect([charge]).toEqual(provider.ledger);
   });
 });
 

@@ -9,6 +9,7 @@ import type { AttemptContext } from './attempt-context';
 import type { RecordedPhase } from './phase-record';
 import { callBefore } from './call-before';
 import { deriveKey } from './derived-key';
+import { withBodies } from './foreign-values';
 import { Phase } from './phase';
 import type { CallContext, CallSettings, Inquiry } from './phase-options';
 
@@ -125,7 +126,7 @@ export class CallPhase<T> extends Phase<T> {
   ): Promise<Result> {
     try {
       return await callBefore(deadline, this.attempt.lease, (signal) =>
-        this.inside(() => work({ ...call, signal })),
+        this.inside(async () => withBodies(await work({ ...call, signal }))),
       );
     } catch (error) {
       throw this.unknown(describeError(error), error);

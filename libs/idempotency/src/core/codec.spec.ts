@@ -1,5 +1,6 @@
+import { transformSync } from 'esbuild';
 import fc from 'fast-check';
-import { Codec, MAX_RECORD_BYTES } from './codec';
+import { Codec, type CodecOptions, MAX_RECORD_BYTES } from './codec';
 
 class Money {
   constructor(readonly cents: unknown) {}
@@ -123,7 +124,7 @@ describe('decode', () => {
   it.each<[Buffer, string]>([
     [Buffer.alloc(0), 'unknown format'],
     [Buffer.from('\x02{}'), 'unknown format 2'],
-    [stored('{"$":"Map"}'), 'unknown type'],
+    [stored('{"$":"Later"}'), 'unknown type'],
     [stored('{"$":"class","name":"Gone","v":{}}'), 'it holds a Gone'],
   ])('refuses %p', (bytes, problem) => {
     expect(() => codec.decode(bytes)).toThrow(problem);
@@ -154,5 +155,242 @@ describe('decode', () => {
       { seed: 2, numRuns: 3000 },
     );
     expect(Math.min(outcomes.refused, outcomes.read)).toBeGreaterThan(100);
+  });
+});
+
+const copy = (value: unknown, options?: CodecOptions): any =>
+  codec.decode(codec.encode(value, options), options);
+
+describe('a class with behaviour', () => {
+  class Coupon {
+    percent = 50;
+    get factor() {
+      return 1 - this.percent / 100;
+    }
+  }
+  class Vault {
+    #cents = 5;
+    cents() {
+      return this.#cents;
+    }
+  }
+  const hoard = new WeakMap<object, number>();
+  class Hoarder {
+    cents() {
+      return hoard.get(this);
+    }
+  }
+  class Lines extends Array {}
+  class ZonedDate extends Date {}
+
+  it.each<[unknown, string]>([
+    [new Coupon(), 'is a Coupon: return plain data, or add Coupon'],
+    [new (class Voucher extends Coupon {})(), 'is a Voucher'],
+    [new Vault(), 'is a Vault, whose private state'],
+    [new Map(), 'is a Map'],
+    [new URL('https://shop.test'), 'is a URL'],
+    [new Lines(), 'is a Lines'],
+    [new ZonedDate(), 'is a ZonedDate'],
+  ])('is refused by name in an argument: %p', (part, problem) => {
+    expect(() => codec.encode({ part }, { dataClasses: [] })).toThrow(`value.part ${problem}`);
+  });
+
+  it.each([Vault, Hoarder])('is refused though it is listed, if its state is private', (type) => {
+    const listing = new Codec();
+    listing.register(type);
+    expect(() => listing.encode(new type())).toThrow(`is a ${type.name}, whose private state`);
+  });
+
+  it('never comes back as bare fields to a method that no longer declares it', () => {
+    const bytes = codec.encode(new Coupon(), { dataClasses: [Coupon] });
+    expect(() => codec.decode(bytes, { dataClasses: [Object] })).toThrow('it holds a Coupon');
+    expect(codec.decode(bytes, { dataClasses: [] })).toEqual({ percent: 50 });
+  });
+
+  it('is not taken for a listed class of the same name', () => {
+    const namesake = new (class Money {})();
+    expect(copy(namesake, { dataClasses: [] })).toStrictEqual({});
+    expect(copy(namesake, { lenient: true })).toStrictEqual({});
+  });
+
+  it('keeps hidden fields hidden, and the fields of an array', () => {
+    const page = Object.assign([1], { next: 'b' });
+    const read = copy(Object.defineProperty({ page }, 'total', { value: 7 }));
+    expect([Object.keys(read), read.total, read.page.next]).toEqual([['page'], 7, 'b']);
+  });
+});
+
+describe('a lenient encode', () => {
+  const lenient = { lenient: true };
+  const loop: any = { id: 1 };
+  loop.self = loop;
+  const { proxy: revoked, revoke } = Proxy.revocable({}, {});
+  revoke();
+  const unfolding = (twice: (half: unknown) => unknown) =>
+    Array.from({ length: 60 }).reduce(twice, 0);
+
+  it('gives the same bytes for whatever a strict one accepts', () => {
+    fc.assert(
+      fc.property(anyValue, (value) => codec.encode(value, lenient).equals(codec.encode(value))),
+      { seed: 3, numRuns: 1000 },
+    );
+  });
+
+  it('never throws or outgrows its room, and keeps the id beside any part', () => {
+    const oddity = fc.constantFrom<unknown>(
+      ...[loop, nest(300), Symbol(), () => 0, /x/, new Error('no'), Promise.resolve()],
+      ...[new Map([[loop, Symbol()]]), new Set([nest(300)]), new WeakMap(), new Stranger()],
+      ...['é'.repeat(3000), '\0'.repeat(3000), Buffer.alloc(9000), new Float64Array(2)],
+    );
+    const parts = fc.letrec((tie) => ({
+      part: fc.oneof(
+        { maxDepth: 3 },
+        oddity,
+        anyValue,
+        fc.array(tie('part'), { maxLength: 5 }),
+        fc.dictionary(name, tie('part'), { maxKeys: 5 }),
+      ),
+    }));
+    fc.assert(
+      fc.property(parts.part, (part) => {
+        const bytes = codec.encode({ part, id: 'ch_1' }, { ...lenient, maxBytes: 8192 });
+        expect(bytes.length).toBeLessThanOrEqual(8192);
+        expect((codec.decode(bytes) as any).id).toBe('ch_1');
+        expect(copy(codec.decode(bytes), lenient).id).toBe('ch_1');
+        expect(codec.decode(bytes, { display: true })).toMatchObject({ id: 'ch_1' });
+      }),
+      { seed: 4, numRuns: 500 },
+    );
+  });
+
+  it.each<[string, () => unknown]>([
+    ['is too large', () => 'x'.repeat(MAX_RECORD_BYTES)],
+    ['is too large', () => Array.from({ length: 200_000 }, (_, id) => ({ id }))],
+    ['is a symbol', () => Symbol()],
+    ['is a Promise', () => Promise.resolve()],
+    ['threw when it was read', () => revoked],
+  ])('leaves out a part that %s, and reading it throws', (why, part) => {
+    const read = copy({ data: { part: part(), id: 'ch_1' } }, lenient);
+    const message = `value.data.part was left out of the record, because it ${why}`;
+    expect(read.data.id).toBe('ch_1');
+    expect(() => read.data.part).toThrow(message);
+    expect(() => JSON.stringify(read)).toThrow(message);
+    expect(() => ({ ...read.data })).toThrow(message);
+    expect(() => copy(read).data.part).toThrow(message);
+  });
+
+  it('keeps the id beside parts that are too large only together', () => {
+    const half = 'x'.repeat(600_000);
+    expect(copy({ data: { a: half, b: half, id: 1 } }, lenient).data.id).toBe(1);
+  });
+
+  it.each([
+    ['lists', unfolding((half) => [half, half])],
+    ['objects', unfolding((half) => ({ a: half, b: half }))],
+  ])('ends on shared %s that unfold without end', (_, part) => {
+    expect(copy({ part, id: 1 }, lenient).id).toBe(1);
+  });
+
+  it('gives for a whole value that is left out something that throws at every use', async () => {
+    const read = await copy('x'.repeat(MAX_RECORD_BYTES), lenient);
+    for (const use of [() => read.length, () => `${read}`, () => JSON.stringify(read)]) {
+      expect(use).toThrow('value was left out of the record');
+    }
+  });
+
+  it('keeps collections, bytes and errors', () => {
+    const value = [new Map([['a', 1n]]), new Set([1]), Uint8Array.of(1, 2)];
+    expect(copy(value, lenient)).toEqual(value);
+    const error = copy(Object.assign(new RangeError('no', { cause: 'why' }), { code: 7 }), lenient);
+    expect(error).toBeInstanceOf(Error);
+    expect([String(error), error.cause, error.code]).toEqual(['RangeError: no', 'why', 7]);
+  });
+
+  describe("of an SDK's object", () => {
+    class Charge {
+      id = 'ch_1';
+      _client = { key: 'sk_1' };
+      gateway = { privateKey: 'sk_2' };
+      get isPaid() {
+        return true;
+      }
+      toJSON() {
+        return { id: this.id };
+      }
+      receipt() {
+        return `receipt ${this.id}`;
+      }
+    }
+    const bytes = codec.encode(new Charge(), lenient);
+
+    it('keeps fields, getters and JSON, also when the copy is stored again, but no client', () => {
+      for (const read of [codec.decode(bytes), copy(codec.decode(bytes))] as any[]) {
+        expect([read.id, read.isPaid, JSON.stringify(read)]).toEqual([
+          'ch_1',
+          true,
+          '{"id":"ch_1"}',
+        ]);
+        expect(() => read.receipt()).toThrow(/value.receipt .* add Charge to the option "classes"/);
+        expect(() => read._client).toThrow('may hold a credential');
+      }
+      expect(bytes.toString()).not.toContain('sk_');
+    });
+
+    it('gets its methods back once its class is listed', () => {
+      const listing = new Codec();
+      listing.register(Charge);
+      expect((listing.decode(bytes) as Charge).receipt()).toBe('receipt ch_1');
+    });
+  });
+});
+
+describe('a minified build', () => {
+  const CLASSES = {
+    Shown: 'class Shown { id; note }',
+    Guarded: 'class Guarded { id; secret }',
+    Priced: 'class Priced { constructor(cents) { this.cents = cents } get euros() { return 1 } }',
+    Twin: 'class Twin { id; note }',
+  };
+  type Name = keyof typeof CLASSES;
+  const build = (names: Name[]): Record<Name, new () => object> => {
+    const source = `${names.map((name) => CLASSES[name]).join('\n')} module.exports = { ${names} }`;
+    const module = { exports: {} as never };
+    new Function('module', transformSync(source, { minify: true, format: 'cjs' }).code)(module);
+    return module.exports;
+  };
+  const listing = (classes: object): Codec => {
+    const listed = new Codec();
+    for (const type of Object.values(classes)) listed.register(type);
+    return listed;
+  };
+  const NAMES: Name[] = ['Shown', 'Guarded', 'Priced'];
+
+  it('reads each class as itself, or refuses one that is gone, whoever has its name now', () => {
+    const first = build(NAMES);
+    let swaps = 0;
+    fc.assert(
+      fc.property(fc.shuffledSubarray(NAMES), fc.constantFrom(...NAMES), (names, name) => {
+        const next = build(names);
+        const read = () => listing(next).decode(listing(first).encode(new first[name]()));
+        if (names.includes(name)) expect(read()).toBeInstanceOf(next[name]);
+        else expect(read).toThrow('it holds a');
+        if (names.some((other) => other !== name && next[other].name === first[name].name)) swaps++;
+      }),
+      { seed: 5, numRuns: 40 },
+    );
+    expect(swaps).toBeGreaterThan(0);
+  });
+
+  it('does not start with two classes that nothing tells apart', () => {
+    expect(() => listing(build(['Shown', 'Twin']))).toThrow('keepNames');
+  });
+
+  it('reads a name that 0.1.0 stored only if no minifier chose it', () => {
+    class Fee {}
+    const { Shown } = build(['Shown']);
+    const read = (name: string) =>
+      listing({ Fee, Shown }).decode(stored(`{"$":"class","name":"${name}","v":{}}`));
+    expect(read('Fee')).toBeInstanceOf(Fee);
+    expect(() => read(Shown.name)).toThrow('it holds a');
   });
 });

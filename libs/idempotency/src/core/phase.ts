@@ -30,7 +30,7 @@ export abstract class Phase<T> {
   /** A record of a result, and the copy of the result that a resumed attempt would get. */
   protected record(kind: RecordKind, result: T): [PhaseRecord, T] {
     try {
-      return this.attempt.journal.make(this.name, kind, result);
+      return this.attempt.journal.make(this.name, kind, result, { lenient: kind === 'result' });
     } catch (error) {
       const message = `The result of phase "${this.name}" cannot be recorded: ${(error as Error).message}.`;
       throw this.attempt.progress.note({ error: new IdempotencyUsageError(message) });

@@ -35,6 +35,8 @@ import { Settler } from '../core/settler';
 import { TakeoversStore } from '../core/takeovers.store';
 import { ValueOperations } from '../core/value-operations';
 import { DeadLettersStore } from '../outbox/dead-letters.store';
+import { registerEntities } from '../orm/typeorm-classes';
+import { registerStripeClasses } from './stripe-classes';
 import { Entries } from './entries';
 import { Phases } from './phases';
 import { Settings } from './settings';
@@ -85,7 +87,13 @@ export const SERVICES: Provider[] = [
   {
     provide: Codec,
     inject: [Database, Settings],
-    useFactory: ({ dataSource }: Database, { classes }: Settings) => Codec.for(dataSource, classes),
+    useFactory: ({ dataSource }: Database, { classes }: Settings) => {
+      const codec = new Codec();
+      registerEntities(codec, dataSource);
+      registerStripeClasses(codec);
+      for (const type of classes) codec.register(type);
+      return codec;
+    },
   },
   Transactions,
 

@@ -18,7 +18,7 @@ import { statusOf } from './phase-status';
 import type { OperationContent, PhaseSummary } from './views';
 
 // The command line knows none of the application's classes, and shows them as plain data.
-const ANY_CLASS = { dataClasses: [] };
+const ANY_CLASS = { dataClasses: [], display: true };
 
 /** Turns what is stored into what an operator reads, and an operator's finding into a record. */
 @Injectable()
