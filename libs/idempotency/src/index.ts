@@ -36,6 +36,6 @@ export * from './outbox';
 export type { CallContext, CallOptions, Inquiry, TransactionOptions } from './core/phase-options';
 export { Phases } from './nest/phases';
 export { Resumable } from './nest/resumable.decorator';
-export * from '../../reconciliation/src';
+export * from './reconciliation';
 export { Deduplicated } from './nest/deduplicated/deduplicated.decorator';
 export type { DeduplicatedOptions } from './nest/deduplicated/deduplicated.interceptor';
