@@ -26,13 +26,21 @@ beforeEach(async () => {
 describe('dead letters', () => {
   it('are listed page by page, without their content', async () => {
     const first = await app.admin.deadLetters.list({ limit: 1 });
-    expect(first.items).toMatchObject([{ id: ada, lastError: 'Error: No such template' }]);
+    expect(first.items).toMatchObject([
+      { id: ada, lastError: 'The consumer "mailer" failed with Error.' },
+    ]);
     expect(JSON.stringify(first)).not.toContain('example.com');
     expect(await app.admin.deadLetters.list({ after: first.next! })).toMatchObject({
       items: [{ id: bob }],
       next: null,
     });
     expect((await app.admin.outboxBacklog()).deadLetters).toBe(2);
+  });
+
+  it('show an error that 0.1.0 stored only as content', async () => {
+    await app.dataSource.query(`UPDATE idempotency_outbox SET last_error = 'Error: Ada Lovelace'`);
+    expect(JSON.stringify(await app.admin.deadLetters.list())).not.toContain('Lovelace');
+    expect((await app.admin.deadLetters.content(ada))?.error).toBe('Error: Ada Lovelace');
   });
 
   it('are sent again once, ahead of what waited behind them', async () => {
@@ -56,8 +64,10 @@ describe('dead letters', () => {
 
   it('lists and shows dead letters, with content only on request', async () => {
     expect((await run('list', '--dead')).stdout).toMatch(new RegExp(`${ada} +mail +order-1 `));
-    expect((await run('show', ada)).stdout).not.toContain('ada@');
-    expect((await run('show', ada, '--content')).stdout).toContain('"to": "ada@example.com"');
+    expect((await run('show', ada)).stdout).not.toMatch(/ada@|template/);
+    expect((await run('show', ada, '--content')).stdout).toMatch(
+      /"to": "ada@example.com".*No such template/s,
+    );
   });
 
   it('retries one or all, but never all by mistake', async () => {
@@ -67,6 +77,17 @@ describe('dead letters', () => {
     expect(await relay(app)).toEqual(['ada@example.com']);
     expect(JSON.parse((await run('retry', '--all', '--json')).stdout)).toEqual({ retried: 1 });
     expect(await relay(app)).toEqual(['bob@example.com']);
+  });
+
+  it('lists consumers, and retires only one that does not run', async () => {
+    await app.dataSource.query(`SELECT idempotency_outbox_register('{gone}', '{mail}', 0)`);
+    await addMail(app, 'eve@example.com');
+    expect(await relay(app)).toEqual(['eve@example.com']);
+    expect((await run('consumers')).stdout).toMatch(/gone +mail +no +1 .*\nmailer +mail +yes +0 /);
+    expect((await run('retire', 'mailer', '--yes')).stderr).toContain('still runs');
+    expect((await run('retire', 'gone')).exitCode).toBe(2);
+    expect((await run('retire', 'gone', '--yes')).stdout).toContain('never got: 1');
+    expect((await run('consumers')).stdout).not.toContain('gone');
   });
 
   it('discards one', async () => {

@@ -103,7 +103,8 @@ describe('encryption at rest', () => {
 
     await restartWith([OLD]);
     await app.admin.retry(named('unfinished'));
-    expect(await app.admin.deadLetters.retryAll()).toBe(1);
+    expect((await app.admin.deadLetters.list()).items).toEqual([]);
+    await sql('UPDATE idempotency_outbox SET due_at = now()');
     await expectAllReadable(answer);
   });
 });

@@ -1,5 +1,5 @@
 import { IdempotencyUsageError, type OutboxMessage } from 'payonce';
-import { outboxSettings } from '../../libs/idempotency/src/outbox/outbox-settings';
+import { outboxSettings } from '../../libs/idempotency/src/outbox/options';
 import { useEventsApps } from './fixture';
 
 const { start } = useEventsApps();
@@ -64,6 +64,22 @@ describe('Outbox.add', () => {
     expect([await app.effects(), await app.count('outbox')]).toEqual([[], 0]);
   });
 
+  it('stores a payload as it was when it was added, though the caller changes it at once', async () => {
+    const got: unknown[] = [];
+    const app = await start({ publish: ({ payload }: OutboxMessage) => got.push(payload) });
+    const payload = { line: { n: 0 } };
+    await app.dataSource.transaction(() =>
+      Promise.all(
+        [1, 2, 3].map((n) => {
+          payload.line.n = n;
+          return app.outbox.add({ topic: 'paid', key: 'a', payload });
+        }),
+      ),
+    );
+    await app.drained();
+    expect(got).toEqual([1, 2, 3].map((n) => ({ line: { n } })));
+  });
+
   it('keeps text as text', async () => {
     const got: OutboxMessage[] = [];
     const app = await start({ publish: (one: OutboxMessage) => got.push(one) });
@@ -78,6 +94,7 @@ describe('the options of the outbox', () => {
   it.each([
     [{ publish: 'kafka' }, /"publish" of OutboxModule must be a function or a ClientProxy/],
     [{ concurrency: 0 }, /"concurrency" of OutboxModule must be/],
+    [{ consumer: 'mail' }, /names "publish", which is not set/],
     [{ retries: 3 }, /has no option "retries"/],
   ])('refuse %j', (options: any, problem) => {
     expect(() => outboxSettings(options)).toThrow(problem);

@@ -2,12 +2,13 @@ import { Controller, type INestApplication } from '@nestjs/common';
 import { ClientProxyFactory, Ctx, EventPattern, Payload, Transport } from '@nestjs/microservices';
 import { connect } from 'amqplib';
 import { randomUUID } from 'node:crypto';
-import { Deduplicated, IdempotencyEvents, type OutboxMessage } from 'payonce';
+import { Deduplicated, IdempotencyEvents, type OutboxMessage, OutboxModule } from 'payonce';
 import { filter, firstValueFrom, lastValueFrom } from 'rxjs';
 import { DataSource } from 'typeorm';
-import { publisherFor } from '../../libs/idempotency/src/outbox/client-publisher';
+import { publisherFor } from '../../libs/idempotency/src/outbox/client-internals';
 import { HAS_KAFKA, Kafka } from '../support/kafka';
 import { HAS_RABBITMQ, RABBITMQ_START_MS, RabbitMq } from '../support/rabbitmq';
+import { tryToStart } from '../support/try-to-start';
 import { until } from '../support/until';
 import { useEventsApps } from './fixture';
 import { type Channel, consumerOf, transportOf } from './transports';
@@ -52,7 +53,7 @@ async function consume(channel: Channel, step: Step = () => undefined, consumers
 
 /** Sends events as they are, with the same id for the same payload. */
 async function emit(channel: Channel, ...payloads: unknown[]) {
-  const publish = publisherFor(clientOf(channel));
+  const { publish } = publisherFor(clientOf(channel));
   for (const payload of payloads) {
     await publish({ id: payload, topic: channel.name, key: 'a', payload } as any);
   }
@@ -67,8 +68,8 @@ function failing(times: number, how: Step = () => Promise.reject(new Error('Fail
 async function beforeOutage(known: Channel, unknown: Channel) {
   const connected = clientOf(known);
   const publishers = {
-    [known.name]: publisherFor(connected),
-    [unknown.name]: publisherFor(clientOf(unknown)),
+    [known.name]: publisherFor(connected).publish,
+    [unknown.name]: publisherFor(clientOf(unknown)).publish,
     elsewhere: () => undefined,
   };
   const publish = (one: OutboxMessage) => publishers[one.topic](one);
@@ -84,7 +85,7 @@ async function beforeOutage(known: Channel, unknown: Channel) {
     // Its confirmation must not pass for a sign that the broker is back.
     await app.add({ topic: 'elsewhere', payload: 4 });
     await bothHaveFailed(4);
-    expect(await app.deadLetters.list({ limit: 9 })).toEqual([]);
+    expect((await app.deadLetters.list()).items).toEqual([]);
   };
   return { app, connected, failWithoutDeadLetters };
 }
@@ -177,6 +178,35 @@ function keepsItsPromises(newChannel: () => Channel, failures: number) {
     await until(async () => (await waiting(channel)) === 1);
   });
 
+  it.each([
+    ['noAssert', { noAssert: true }],
+    ['wildcards', { wildcards: true }],
+    ['a fanout exchange', { exchangeType: 'fanout' }],
+    [
+      'a serializer',
+      { noAssert: true, serializer: { serialize: ({ data }: any) => ({ ...data }) } },
+    ],
+  ])('keeps a message until a queue takes it, with %s', async (_, own: any) => {
+    const channel = newChannel();
+    const options = { ...transportOf(channel).options, ...own };
+    const publish = ClientProxyFactory.create({ transport: Transport.RMQ, options });
+    clients.push(publish);
+    const app = await start({ publish, maxAttempts: 1 });
+    const errors = new Set<string>();
+    app.nest.get(IdempotencyEvents).on('messageFailed', ({ error }) => errors.add(error));
+    await app.add({ topic: 'paid', payload: 1 }, { topic: 'paid', payload: 2 });
+    await until(async () => (await app.count('outbox', 'attempts >= 3')) === 2);
+    expect([...errors]).toEqual([expect.stringContaining('RabbitMQ has no queue for it')]);
+
+    const connection = await connect(rabbitmq.url);
+    const setup = await connection.createChannel();
+    await setup.assertQueue(channel.name);
+    if (!own.noAssert) await setup.bindQueue(channel.name, channel.name, '#');
+    await connection.close();
+    await app.drained();
+    expect(await waiting(channel)).toBe(2);
+  });
+
   it(
     'loses nothing and makes no dead letter when the broker crashes, or is down at the start',
     async () => {
@@ -219,8 +249,27 @@ describe('a client that would lose messages', () => {
       { transport: Transport.RMQ, options: { persistent: true, queueOptions: { durable: false } } },
       /"queueOptions.durable"/,
     ],
+    [
+      {
+        transport: Transport.RMQ,
+        options: { persistent: true, queueOptions: { autoDelete: true } },
+      },
+      /"queueOptions.autoDelete"/,
+    ],
+    [
+      {
+        transport: Transport.RMQ,
+        options: { persistent: true, queueOptions: { exclusive: true } },
+      },
+      /"queueOptions.exclusive"/,
+    ],
     [{ transport: Transport.KAFKA, options: { send: { acks: 0 } } }, /"send.acks"/],
-  ])('is refused: %j', (options: any, problem) => {
-    expect(() => publisherFor(ClientProxyFactory.create(options))).toThrow(problem);
+    [{ transport: Transport.KAFKA, options: { send: { acks: 1 } } }, /"send.acks"/],
+    [{ transport: Transport.TCP }, /neither for RabbitMQ nor for Kafka.*give "publish" a function/],
+  ])('is refused at start-up: %j', async (options: any, problem) => {
+    const publish = ClientProxyFactory.create(options);
+    const outbox = OutboxModule.forRoot({ publish });
+    const { dataSource } = await start();
+    await expect(tryToStart(dataSource, { imports: [outbox] })).rejects.toThrow(problem);
   });
 });

@@ -1,6 +1,12 @@
-import { type OutboxOptions, OutboxModule } from 'payonce';
-import { Outbox, Relay, type NewOutboxMessage, Inbox } from 'payonce';
-import { DeadLettersStore } from '../../libs/idempotency/src/outbox/dead-letters.store';
+import {
+  IdempotencyAdmin,
+  Inbox,
+  type NewOutboxMessage,
+  Outbox,
+  OutboxModule,
+  type OutboxOptions,
+  Relay,
+} from 'payonce';
 import { type AppSetup, startApp, type TestApp } from '../support/app';
 import { createDatabase, type TestDatabase } from '../support/database';
 import { until } from '../support/until';
@@ -16,13 +22,14 @@ export interface EventsApp extends TestApp {
   inbox: Inbox;
   outbox: Outbox;
   relay: Relay;
-  deadLetters: DeadLettersStore;
+  admin: IdempotencyAdmin;
+  deadLetters: IdempotencyAdmin['deadLetters'];
   /** Commits messages in one transaction. */
   add(...messages: NewOutboxMessage[]): Promise<string[]>;
   /** Records an effect, in the open transaction if there is one. */
   effect(name: string): Promise<unknown>;
   effects(): Promise<string[]>;
-  count(table: 'inbox' | 'outbox', where?: string): Promise<number>;
+  count(table: 'inbox' | 'outbox' | 'outbox_copies', where?: string): Promise<number>;
   /** Resolves when the outbox is empty. */
   drained(): Promise<unknown>;
 }
@@ -39,7 +46,8 @@ export function useEventsApps(): { start: Start; database: () => TestDatabase } 
     const open = apps.splice(0).filter(({ dataSource }) => dataSource.isInitialized);
     for (const { relay } of open) await relay.onModuleDestroy();
     await open[0]?.dataSource.query(
-      'TRUNCATE effects, idempotency_inbox, idempotency_outbox, idempotency_keys',
+      `TRUNCATE effects, idempotency_inbox, idempotency_keys,
+        idempotency_outbox, idempotency_outbox_copies, idempotency_outbox_consumers`,
     );
     for (const app of open) await app.close();
   });
@@ -67,7 +75,8 @@ function equip(app: TestApp): EventsApp {
     inbox: nest.get(Inbox),
     outbox,
     relay: nest.get(Relay),
-    deadLetters: nest.get(DeadLettersStore),
+    admin: nest.get(IdempotencyAdmin),
+    deadLetters: nest.get(IdempotencyAdmin).deadLetters,
     add: (...messages) => dataSource.transaction(() => outbox.addAll(messages)),
     effect: (name) => dataSource.query('INSERT INTO effects (name) VALUES ($1)', [name]),
     effects: async () => {
@@ -75,6 +84,7 @@ function equip(app: TestApp): EventsApp {
       return rows.map(({ name }) => name);
     },
     count,
-    drained: () => until(async () => (await count('outbox')) === 0),
+    drained: () =>
+      until(async () => (await count('outbox')) + (await count('outbox_copies')) === 0),
   };
 }

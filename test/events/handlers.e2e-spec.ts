@@ -91,6 +91,22 @@ describe('@OnOutboxMessage', () => {
     expect(await app.effects()).toEqual(['books 1', 'wallet 1']);
   });
 
+  it('gives each consumer a copy of its own', async () => {
+    const app = await start({}, { providers });
+    const got: unknown[] = [];
+    before = (_consumer, message: OutboxMessage<any>) => {
+      got.push([message.id, message.payload.lines.pop(), message.headers.trace]);
+      message.id = message.headers.trace = 'changed';
+    };
+    const [id] = await app.add({
+      topic: 'refunded',
+      payload: { lines: [1, 2] },
+      headers: { trace: 't' },
+    });
+    await app.drained();
+    expect(got).toEqual(Array(2).fill([id, 2, 't']));
+  });
+
   it('resumes a handler with phases, without a second call, even after a 4xx', async () => {
     const app = await start({}, { providers });
     let failures = 2;
@@ -114,12 +130,16 @@ describe('@OnOutboxMessage', () => {
       { topic: 'paid', key: 'b', payload: 'other' },
     );
     const letter = await until(() => app.deadLetters.find(id));
-    expect(letter).toMatchObject({ key: 'a', attempts: 3, lastError: 'Error: No such wallet' });
+    expect(letter).toMatchObject({
+      key: 'a',
+      attempts: 3,
+      lastError: 'The consumer "wallet" failed with Error.',
+    });
     await until(async () => (await app.count('outbox')) === 2);
     expect(await app.effects()).toEqual(['wallet other']);
 
     before = () => undefined;
-    expect(await app.deadLetters.retry(id)).toBe(true);
+    await app.deadLetters.retry(id);
     await app.drained();
     expect(await app.effects()).toEqual(['wallet other', 'wallet bad', 'wallet behind']);
   });
@@ -212,6 +232,9 @@ describe('@OnOutboxMessage', () => {
       return error.message;
     };
     expect(await refusal(undefined, Handlers, Rival)).toMatch(/Give each its own consumer/);
+    expect(await refusal(undefined, Rival, { provide: 'second', useClass: Rival })).toMatch(
+      /Rival is provided twice/,
+    );
     expect(await refusal(undefined, PerRequest)).toMatch(/PerRequest.handle is request-scoped/);
     expect(await refusal(() => {}, Rival)).toMatch(/Rival.handle would never run/);
     expect(() => OnOutboxMessage('paid', {} as any)).toThrow(/needs a "consumer"/);
@@ -229,7 +252,27 @@ describe('@OnOutboxMessage', () => {
     before = (_consumer, { key }) => app.dataSource.query(statements[key!]);
     await app.add(...['slow', 'cut'].map((key) => ({ topic: 'paid', key, payload: 1 })));
     await until(async () => (await app.count('outbox', 'attempts >= 3 OR strikes > 0')) === 2);
-    expect(await app.deadLetters.list({ limit: 9 })).toMatchObject([{ key: 'slow' }]);
+    expect((await app.deadLetters.list()).items).toMatchObject([{ key: 'slow' }]);
+  });
+
+  it.each([
+    ['08P01', 'paid', 'SELECT $1::text, $2::text', ['one']],
+    ['08P01', 'shipped', 'SELECT $1::text, $2::text', ['one']],
+    ['25006', 'paid', 'SET TRANSACTION READ ONLY; DELETE FROM effects', undefined],
+    [
+      '53400',
+      'paid',
+      `SET LOCAL temp_file_limit = 0; SET LOCAL work_mem = 64; SELECT count(*) FROM generate_series(1, 100000)`,
+      undefined,
+    ],
+  ])('of a message whose statement fails with %s, for "%s"', async (state, topic, text, values) => {
+    const app = await start({ maxAttempts: 2 }, { providers });
+    before = () => app.dataSource.query(text, values);
+    const [id] = await app.add({ topic, key: 'a', payload: 1 });
+    expect(await until(() => app.deadLetters.find(id))).toMatchObject({
+      attempts: 2,
+      lastError: expect.stringContaining(`QueryFailedError (SQLSTATE ${state})`),
+    });
   });
 
   it('of a message whose handler kills its process, but not of the one before', async () => {
@@ -246,7 +289,7 @@ describe('@OnOutboxMessage', () => {
         relay.kill(),
       );
     }
-    expect(await app.deadLetters.list({ limit: 9 })).toMatchObject([
+    expect((await app.deadLetters.list()).items).toMatchObject([
       { id: fatal, lastError: expect.stringMatching(/relay died/) },
     ]);
     expect(await app.effects()).toEqual(['before']);

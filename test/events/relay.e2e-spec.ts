@@ -53,7 +53,7 @@ describe('the relay', () => {
     const ids = await app.add(...numbers(7).map((n) => message(undefined, n)));
     await until(() => failures.at(-1));
     expect(of()).toEqual([0, 1, 2, 4, 5, 6]);
-    expect(await app.deadLetters.list({ limit: 9 })).toMatchObject([{ id: ids[3], key: null }]);
+    expect((await app.deadLetters.list()).items).toMatchObject([{ id: ids[3], key: null }]);
 
     poisoned = false;
     await app.deadLetters.retry(ids[3]);
@@ -83,7 +83,7 @@ describe('the relay', () => {
     const app = await start({ publish, maxAttempts: 1 });
     await app.add(message('far', 1), message('near', 2));
     await until(() => app.count('outbox', 'attempts >= 5 OR dead_at IS NOT NULL'));
-    expect(await app.deadLetters.gauges()).toMatchObject({ deadLetters: 0 });
+    expect(await app.admin.outboxBacklog()).toMatchObject({ deadLetters: 0 });
   });
 
   it('runs no more deliveries at once than its concurrency', async () => {
@@ -156,9 +156,9 @@ describe('the relay', () => {
     await app.add(message('b', 1));
     await until(async () => (await app.count('outbox', 'due_at IS NOT NULL')) === 0);
     expect([of('a'), of('b')]).toEqual([[], [0, 1]]);
-    expect(await app.deadLetters.gauges()).toEqual({ lagMs: 0, deadLetters: 1 });
+    expect(await app.admin.outboxBacklog()).toEqual({ lagMs: 0, deadLetters: 1 });
 
-    expect(await app.deadLetters.discard(id)).toBe(true);
+    await app.deadLetters.discard(id);
     await app.drained();
     expect(of('a')).toEqual([...numbers(1000), ...numbers(1000), ...numbers(1000)]);
   });
@@ -177,25 +177,70 @@ describe('the relay', () => {
     expect(confirmed).toMatchObject([secret]);
     expect((await app.deadLetters.find(forged))?.lastError).toMatch(/cannot be read/);
   });
+
+  it('leaves a message whose encryption key it lacks to an instance that has it', async () => {
+    const { publish, of } = broker();
+    const [oldKey, newKey] = [randomBytes(32), randomBytes(32)];
+    const old = await start({ publish, maxAttempts: 1 }, { idempotency: { encryption: [oldKey] } });
+    const next = await start(
+      { publish, relay: false },
+      { idempotency: { encryption: [newKey, oldKey] } },
+    );
+    await next.add(message('a', 1));
+    await until(() => old.count('outbox', 'attempts >= 3 OR dead_at IS NOT NULL'));
+    expect((await old.deadLetters.list()).items).toEqual([]);
+    await until(() => next.relay.runOnce());
+    expect(of('a')).toEqual([1]);
+  });
+
+  it("keeps an error's message out of logs, events, lists and the plain table", async () => {
+    class CardError extends Error {}
+    const { publish } = broker(({ key }) => {
+      if (key === 'a') throw Object.assign(new CardError('Ada Lovelace'), { name: 'Lovelace' });
+    });
+    const told: unknown[] = [];
+    const tell = (line: unknown) => told.push(line);
+    const setup = {
+      idempotency: { encryption: [randomBytes(32)] },
+      nest: { logger: { log() {}, warn: tell, error: tell } },
+    };
+    const app = await start({ publish, maxAttempts: 2 }, setup);
+    app.nest.get(IdempotencyEvents).on('messageFailed', tell);
+    const [id] = await app.add(message('a', 1), message('b', 2));
+    await until(() => told.some((line) => /is a dead letter.*CardError/.test(String(line))));
+
+    const letter = await app.deadLetters.find(id);
+    expect(letter?.lastError).toBe('The broker failed with CardError.');
+    const [{ stored }] = await app.dataSource.query(
+      'SELECT last_error AS stored FROM idempotency_outbox',
+    );
+    const bytes = Buffer.from(JSON.parse(stored).detail, 'base64').toString();
+    expect(JSON.stringify([told, letter, stored, bytes])).not.toContain('Lovelace');
+    expect((await app.deadLetters.content(id))?.error).toContain('Ada Lovelace');
+  });
 });
 
 describe('dead letters', () => {
   it('are listed in pages, shown, sent again and discarded', async () => {
     let poisoned = true;
     const { publish, of } = broker(({ topic }) => poisoned && topic !== 'paid' && refuse());
-    const { add, deadLetters, drained } = await start({ publish, maxAttempts: 1 });
+    const { add, admin, deadLetters, drained } = await start({ publish, maxAttempts: 1 });
     const poison = ['x', 'y', 'x', 'x'].map((topic, payload) => ({ topic, payload }));
     const ids = await add(...poison, message(undefined, 'healthy'));
-    await until(async () => (await deadLetters.gauges()).deadLetters === 4);
+    await until(async () => (await admin.outboxBacklog()).deadLetters === 4);
 
     const first = await deadLetters.list({ limit: 2, topic: 'x' });
-    const second = await deadLetters.list({ limit: 2, topic: 'x', after: first[1].cursor });
-    expect([...first, ...second].map(({ id }) => id)).toEqual([ids[0], ids[2], ids[3]]);
-    expect(await deadLetters.contentOf(ids[1])).toEqual({ payload: 1, headers: {} });
+    const second = await deadLetters.list({ limit: 2, topic: 'x', after: first.next! });
+    expect([...first.items, ...second.items].map(({ id }) => id)).toEqual([ids[0], ids[2], ids[3]]);
+    expect(await deadLetters.content(ids[1])).toEqual({
+      payload: 1,
+      headers: {},
+      error: 'Error: Refused',
+    });
 
     poisoned = false;
-    expect(await deadLetters.discard(ids[1])).toBe(true);
-    expect(await deadLetters.retryAll('x')).toBe(3);
+    await deadLetters.discard(ids[1]);
+    expect(await deadLetters.retryAll({ topic: 'x' })).toBe(3);
     await drained();
     expect(of().sort()).toEqual([0, 2, 3, 'healthy']);
   });
@@ -203,7 +248,8 @@ describe('dead letters', () => {
   it('are the only messages that an operator can touch', async () => {
     const { add, deadLetters, count } = await start({ relay: false });
     for (const id of [...(await add(message('a', 1))), 'no UUID']) {
-      expect([await deadLetters.retry(id), await deadLetters.discard(id)]).toEqual([false, false]);
+      await expect(deadLetters.retry(id)).rejects.toMatchObject({ code: 'not_found' });
+      await expect(deadLetters.discard(id)).rejects.toMatchObject({ code: 'not_found' });
     }
     expect(await count('outbox')).toBe(1);
   });
@@ -212,9 +258,9 @@ describe('dead letters', () => {
     const app = await start({ publish: refuse, relay: false, minDelayMs: 9000, maxDelayMs: 9000 });
     await app.add(message('a', 1));
     await app.dataSource.query(`UPDATE idempotency_outbox SET created_at = now() - interval '1 h'`);
-    expect((await app.deadLetters.gauges()).lagMs).toBeGreaterThanOrEqual(3_600_000);
+    expect((await app.admin.outboxBacklog()).lagMs).toBeGreaterThanOrEqual(3_600_000);
     await app.relay.runOnce();
-    expect((await app.deadLetters.gauges()).lagMs).toBeGreaterThanOrEqual(3_600_000);
+    expect((await app.admin.outboxBacklog()).lagMs).toBeGreaterThanOrEqual(3_600_000);
   });
 });
 

@@ -34,9 +34,9 @@ import { SettlementsStore } from '../core/settlements.store';
 import { Settler } from '../core/settler';
 import { TakeoversStore } from '../core/takeovers.store';
 import { ValueOperations } from '../core/value-operations';
-import { DeadLettersStore } from '../outbox/dead-letters.store';
 import { registerEntities } from '../orm/typeorm-classes';
 import { registerStripeClasses } from './stripe-classes';
+import { OutboxConsumers } from '../maintenance/admin/outbox-consumers';
 import { Entries } from './entries';
 import { Phases } from './phases';
 import { Settings } from './settings';
@@ -119,7 +119,6 @@ export const SERVICES: Provider[] = [
   Inbox,
   DeduplicatedMethods,
   Webhooks,
-  DeadLettersStore,
 
   Completer,
   Reaper,
@@ -128,6 +127,7 @@ export const SERVICES: Provider[] = [
   StoredContent,
   Interventions,
   DeadLetters,
+  OutboxConsumers,
   IdempotencyAdmin,
   Metrics,
 

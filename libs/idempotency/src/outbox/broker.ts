@@ -1,7 +1,14 @@
-import { Destination, type Failure } from './destination';
-import { DeliveryTimeoutError, finish, inTime } from './finish';
-import type { OutboxMessage } from './message';
-import type { Publish } from './outbox-settings';
+import { publisherFor } from './client-internals';
+import {
+  completion,
+  type Delivery,
+  Destination,
+  EVERY_TOPIC,
+  type Failure,
+  inTime,
+  type Subscription,
+} from './delivery';
+import type { BrokerClient, OutboxSettings, Publish } from './options';
 
 /** Forgetting a failing message only delays the day when it becomes a dead letter. */
 const MAX_REMEMBERED = 10_000;
@@ -15,7 +22,8 @@ const MAX_CAUSES = 5;
  * last one that began to fail.
  */
 export class Broker extends Destination {
-  readonly exists = true;
+  readonly subscriptions: Subscription[];
+  private readonly publish: Publish;
   private readonly failing = new Set<string>();
 
   // Sends are numbered.
@@ -24,23 +32,27 @@ export class Broker extends Destination {
   private lastToBeginFailing = 0;
 
   constructor(
-    private readonly publish: Publish,
-    private readonly timeoutMs: number,
+    target: Publish | BrokerClient,
+    private readonly settings: OutboxSettings,
   ) {
     super();
+    const { name, publish } =
+      typeof target === 'function' ? { name: 'function', publish: target } : publisherFor(target);
+    this.publish = publish;
+    this.subscriptions = [{ consumer: settings.consumer ?? `publish:${name}`, topic: EVERY_TOPIC }];
   }
 
   get isDown(): boolean {
     return this.lastToBeginFailing > this.lastConfirmed;
   }
 
-  async deliver(message: OutboxMessage): Promise<Failure | undefined> {
+  async deliver({ message }: Delivery): Promise<Failure | undefined> {
     const send = ++this.sent;
     try {
-      await inTime(this.timeoutMs, finish(this.publish(message)));
+      await inTime(this.settings.timeoutMs, completion(this.publish(message)));
     } catch (error) {
       this.noteFailure(message.id, send);
-      return { error, blamed: !this.isDown && !isTransient(error) };
+      return { error, source: 'The broker', counts: !this.isDown && !isTransient(error) };
     }
     this.lastConfirmed = Math.max(this.lastConfirmed, send);
     this.failing.delete(message.id);
@@ -57,7 +69,6 @@ export class Broker extends Destination {
 
 /** One partition or queue can be down while the rest of the broker confirms. */
 function isTransient(error: unknown, depth = 0): boolean {
-  if (error instanceof DeliveryTimeoutError) return true;
   if (!error || depth === MAX_CAUSES) return false;
   const { code, retriable, cause } = error as Record<string, unknown>;
   return retriable === true || NETWORK_CODES.test(String(code)) || isTransient(cause, depth + 1);

@@ -1,3 +1,6 @@
+import { randomUUID } from 'node:crypto';
+import type { Cipher, Place } from '../core/cipher';
+import type { Codec } from '../core/codec';
 import { IdempotencyUsageError } from '../core/errors';
 import { type Identifier, identifierProblem } from '../core/identifier';
 import { text } from '../core/option-rules';
@@ -37,10 +40,76 @@ export interface StoredMessage {
   content: Buffer;
 }
 
-/** Throws, naming the field, unless the message is well formed. */
-export function checkMessage(message: NewOutboxMessage | undefined): void {
-  const problem = problemOf(message ?? {});
-  if (problem) throw new IdempotencyUsageError(`An outbox message was refused: ${problem}.`);
+/** Why a delivery has failed. */
+export interface ErrorReport {
+  /** The library's own words, with the error's class and SQLSTATE. It may be logged. */
+  summary: string;
+  /** The error's message, which may quote personal data. */
+  detail: string;
+}
+
+/** A class that this release no longer knows comes back as plain data, and loses no message. */
+const ANY_CLASS = { dataClasses: [] };
+
+/** How a stored `ErrorReport` starts. 0.1.0 stored the error's bare message. */
+const REPORT_START = '{"summary":';
+
+/** Turns messages and their errors into columns and back. */
+export class MessageCodec {
+  constructor(
+    private readonly cipher: Cipher,
+    private readonly codec: Codec,
+  ) {}
+
+  /** Gives the message its id. Throws, naming the field, if it is malformed or cannot be stored. */
+  encode(message: NewOutboxMessage): StoredMessage {
+    const problem = problemOf(message ?? {});
+    if (problem) throw new IdempotencyUsageError(`An outbox message was refused: ${problem}.`);
+    const { topic, key = '', payload, headers } = message;
+    const row = { id: randomUUID(), topic, key: String(key) };
+    try {
+      const content = this.codec.encode(headers ? { payload, headers } : { payload });
+      return { ...row, content: this.cipher.seal(content, placeOf('outbox', row)) };
+    } catch (error) {
+      throw new IdempotencyUsageError(
+        `An outbox message for "${topic}" cannot be stored: ${(error as Error).message}.`,
+      );
+    }
+  }
+
+  /** Gives a new copy each time. Throws if the content is damaged or cannot be decrypted. */
+  decode(stored: StoredMessage): MessageContent {
+    const content = this.cipher.open(stored.content, placeOf('outbox', stored));
+    const { payload, headers = {} } = this.codec.decode(content, ANY_CLASS) as MessageContent;
+    return { payload, headers };
+  }
+
+  /** The text for `last_error`, in which the detail is encrypted like the payload. */
+  encodeError(message: StoredMessage, { summary, detail }: ErrorReport): string {
+    const sealed = this.cipher.seal(this.codec.encode(detail), placeOf('outbox error', message));
+    return JSON.stringify({ summary, detail: sealed.toString('base64') });
+  }
+
+  /** The part of `last_error` that is no content. */
+  errorSummary(stored: string | null): string {
+    return parseReport(stored)?.summary ?? 'Its error was stored by an earlier release.';
+  }
+
+  /** The part of `last_error` that is content. Throws if it cannot be decrypted. */
+  errorDetail(message: StoredMessage, stored: string | null): string {
+    const report = parseReport(stored);
+    if (!report) return stored ?? '';
+    const sealed = Buffer.from(report.detail, 'base64');
+    return this.codec.decode(this.cipher.open(sealed, placeOf('outbox error', message))) as string;
+  }
+}
+
+function parseReport(stored: string | null): ErrorReport | undefined {
+  return stored?.startsWith(REPORT_START) ? (JSON.parse(stored) as ErrorReport) : undefined;
+}
+
+function placeOf(kind: string, { id, topic, key }: Omit<StoredMessage, 'content'>): Place {
+  return [kind, id, topic, key];
 }
 
 function problemOf(message: Partial<NewOutboxMessage>): string | undefined {

@@ -9,23 +9,19 @@ import {
 import { DiscoveryModule } from '@nestjs/core';
 import { Cipher } from '../core/cipher';
 import { Codec } from '../core/codec';
-import { AdditionsStore } from './additions.store';
 import { Broker } from './broker';
-import { publisherFor } from './client-publisher';
-import { Courier } from './courier';
-import { Destination } from './destination';
-import { LanesStore } from './lanes.store';
-import { LocalHandlers } from './local-handlers';
-import { MessageCodec } from './message-codec';
-import { Outbox } from './outbox';
+import { Destination } from './delivery';
+import { Handlers } from './handlers';
+import { MessageCodec } from './message';
 import {
   OUTBOX_SETTINGS,
   type OutboxOptions,
   type OutboxSettings,
   outboxSettings,
-} from './outbox-settings';
+} from './options';
+import { Outbox } from './outbox';
 import { Relay } from './relay';
-import { Subscribers } from './subscribers';
+import { RelayStore } from './relay.store';
 
 /** The options of `OutboxModule.forRootAsync`. */
 export interface OutboxAsyncOptions extends Pick<ModuleMetadata, 'imports'> {
@@ -39,19 +35,14 @@ const SERVICES: Provider[] = [
     inject: [Cipher, Codec],
     useFactory: (cipher: Cipher, codec: Codec) => new MessageCodec(cipher, codec),
   },
-  AdditionsStore,
-  LanesStore,
-  Subscribers,
-  LocalHandlers,
+  RelayStore,
+  Handlers,
   {
     provide: Destination,
-    inject: [OUTBOX_SETTINGS, LocalHandlers],
-    useFactory: ({ publish, timeoutMs }: OutboxSettings, handlers: LocalHandlers) =>
-      publish
-        ? new Broker(typeof publish === 'function' ? publish : publisherFor(publish), timeoutMs)
-        : handlers,
+    inject: [OUTBOX_SETTINGS, Handlers],
+    useFactory: (settings: OutboxSettings, handlers: Handlers) =>
+      settings.publish ? new Broker(settings.publish, settings) : handlers,
   },
-  Courier,
   Relay,
   Outbox,
 ];

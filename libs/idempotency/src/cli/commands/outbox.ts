@@ -1,16 +1,17 @@
 import type { Command } from 'commander';
 import { IdempotencyAdmin, IdempotencyAdminError, type PageRequest } from '../../maintenance/admin';
-import type { DeadLetters } from '../../maintenance/admin/dead-letters';
+import type { DeadLetters, Whose } from '../../maintenance/admin/dead-letters';
 import { UsageError } from '../exit';
 import type { Session } from '../session';
 import { jsonLines, shorten, table } from '../text';
 import { examples, irreversible, paged, pageLines } from './shared-options';
 
 const ID = '5d1c0a52-7b0e-4c53-9d0b-2f6a1e8c3b47';
+const CONSUMER = ['--consumer <name>', "only this consumer's copy"] as const;
 
 /** Adds the `payonce outbox` commands. */
 export function addOutbox(program: Command, session: Session): void {
-  const outbox = program.command('outbox').description('inspect dead letters, and send them again');
+  const outbox = program.command('outbox').description('inspect dead letters and consumers');
   const open = async (): Promise<DeadLetters> => (await session.get(IdempotencyAdmin)).deadLetters;
 
   paged(outbox.command('list'))
@@ -24,6 +25,7 @@ export function addOutbox(program: Command, session: Session): void {
         ID: ({ id }) => id,
         TOPIC: ({ topic }) => topic,
         KEY: ({ key }) => key,
+        CONSUMER: ({ consumer }) => consumer,
         'DEAD SINCE': ({ deadAt }) => deadAt,
         ATTEMPTS: ({ attempts }) => attempts,
         'LAST ERROR': ({ lastError }) => shorten(lastError),
@@ -34,16 +36,18 @@ export function addOutbox(program: Command, session: Session): void {
   outbox
     .command('show <id>')
     .description('show a dead letter and its last error')
-    .option('--content', 'also its payload and headers, which may hold personal data')
+    .option('--content', 'also its payload, headers and error text, which may hold personal data')
+    .option(...CONSUMER)
     .addHelpText('after', examples(`outbox show ${ID} --content`))
-    .action(async (id: string, options: { content?: boolean }) => {
+    .action(async (id: string, options: Whose & { content?: boolean }) => {
       const deadLetters = await open();
-      const letter = await deadLetters.find(id);
+      const letter = await deadLetters.find(id, options);
       if (!letter) throw IdempotencyAdminError.noDeadLetter();
-      const content = options.content ? await deadLetters.content(id) : undefined;
+      const content = options.content ? await deadLetters.content(id, options) : undefined;
       const facts = table([
         ['Topic', letter.topic],
         ['Key', letter.key],
+        ['Consumer', letter.consumer],
         ['Attempts', letter.attempts],
         ['Created', letter.createdAt],
         ['Dead since', letter.deadAt],
@@ -58,25 +62,57 @@ export function addOutbox(program: Command, session: Session): void {
   outbox
     .command('retry [id]')
     .description('send a dead letter again')
+    .option(...CONSUMER)
     .option('--all', 'send every dead letter again')
     .option('--topic <topic>', 'with --all: only those of one topic')
     .addHelpText('after', examples(`outbox retry ${ID}`, 'outbox retry --all --topic payout.paid'))
-    .action(async (id: string | undefined, { all, topic }: { all?: boolean; topic?: string }) => {
+    .action(async (id: string | undefined, options: Whose & { all?: boolean; topic?: string }) => {
+      const { all, topic } = options;
       if (id === undefined ? !all : all || topic !== undefined) {
         throw new UsageError('Give either the id of a dead letter, or --all.');
       }
       const deadLetters = await open();
       const retried = await (id === undefined
-        ? deadLetters.retryAll({ topic })
-        : deadLetters.retry(id).then(() => 1));
+        ? deadLetters.retryAll(options)
+        : deadLetters.retry(id, options).then(() => 1));
       session.print({ retried }, [`Due again, for the relay of a running instance: ${retried}.`]);
     });
 
   irreversible(outbox.command('discard <id>'))
     .description('delete a dead letter undelivered, so that its key moves on')
+    .option(...CONSUMER)
     .addHelpText('after', examples(`outbox discard ${ID} --yes`))
-    .action(async (id: string) => {
-      await (await open()).discard(id);
+    .action(async (id: string, options: Whose) => {
+      await (await open()).discard(id, options);
       session.print({ discarded: true }, ['The dead letter is deleted.']);
+    });
+
+  outbox
+    .command('consumers')
+    .description('list the registered consumers, and what waits for each')
+    .addHelpText('after', examples('outbox consumers'))
+    .action(async () => {
+      const items = await (await session.get(IdempotencyAdmin)).consumers.list();
+      const lines = pageLines(
+        { items, next: null },
+        {
+          CONSUMER: ({ consumer }) => consumer,
+          TOPIC: ({ topic }) => topic ?? '(all)',
+          RUNNING: ({ running }) => (running ? 'yes' : 'no'),
+          WAITING: ({ waiting }) => waiting,
+          REGISTERED: ({ registeredAt }) => registeredAt,
+        },
+      );
+      session.print({ items }, lines);
+    });
+
+  irreversible(outbox.command('retire <consumer>'))
+    .description('forget a consumer that no longer runs, and delete what waits for it')
+    .option('--topic <topic>', 'only for one of its topics')
+    .addHelpText('after', examples('outbox retire receipts --yes'))
+    .action(async (consumer: string, options: { topic?: string }) => {
+      const { consumers } = await session.get(IdempotencyAdmin);
+      const { discarded } = await consumers.retire(consumer, options);
+      session.print({ discarded }, [`Retired. Messages that it never got: ${discarded}.`]);
     });
 }

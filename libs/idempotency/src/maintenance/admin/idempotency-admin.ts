@@ -1,12 +1,12 @@
 import { Injectable } from '@nestjs/common';
 import { checkScope } from '../../core/key';
 import type { OperationId } from '../../core/operation';
-import { DeadLettersStore, type OutboxGauges } from '../../outbox/dead-letters.store';
 import { IdempotencyAdminError } from './admin-error';
-import { DeadLetters } from './dead-letters';
+import { DeadLetters, type OutboxGauges } from './dead-letters';
 import { InspectionStore } from './inspection.store';
 import { Interventions } from './interventions';
 import { InterventionsStore } from './interventions.store';
+import { OutboxConsumers } from './outbox-consumers';
 import { type Page, type PageRequest, readPage } from './page';
 import { StoredContent } from './stored-content';
 import type {
@@ -31,9 +31,10 @@ export class IdempotencyAdmin {
     private readonly stored: StoredContent,
     private readonly interventions: Interventions,
     private readonly store: InterventionsStore,
-    private readonly outbox: DeadLettersStore,
     /** The same for the outbox's dead letters. */
     readonly deadLetters: DeadLetters,
+    /** Lists and retires the outbox's consumers. */
+    readonly consumers: OutboxConsumers,
   ) {}
 
   /** Where an operation stands, with its phases. Those are gone once its answer is saved. */
@@ -65,7 +66,7 @@ export class IdempotencyAdmin {
 
   /** How far the outbox is behind, and how many dead letters it has. */
   outboxBacklog(): Promise<OutboxGauges> {
-    return this.outbox.gauges();
+    return this.deadLetters.gauges();
   }
 
   /** Makes an operation due for the completer now. A parked one is open again, as if it were new. */

@@ -1,5 +1,7 @@
 import type { Observable } from 'rxjs';
+import { IdempotencySetupError } from '../core/errors';
 import { BOOLEAN, checkOptions, integer, type Rules } from '../core/option-rules';
+import { CONSUMER } from '../inbox/event-id';
 import type { OutboxMessage } from './message';
 
 /** Hands a message to a broker. What it returns is awaited, and must end with the confirmation. */
@@ -14,8 +16,10 @@ export interface BrokerClient {
 
 /** The options of `OutboxModule`. */
 export interface OutboxOptions {
-  /** A function or a Nest `ClientProxy`. Without one, messages go to `@OnOutboxMessage` methods. */
+  /** A function or a RabbitMQ or Kafka client. Without one, `@OnOutboxMessage` methods get messages. */
   publish?: Publish | BrokerClient;
+  /** The name under which `publish` is registered. Each name gets every message once. */
+  consumer?: string;
   /** With `false` this instance adds messages, and leaves their delivery to others. */
   relay?: boolean;
   /** How many deliveries run at once. Default: 1,000 with `publish`, and 5 without. */
@@ -49,6 +53,7 @@ const RULES: Rules<OutboxOptions> = {
     accepts: (value) => typeof value === 'function' || 'emit' in Object(value),
     expected: 'a function or a ClientProxy',
   },
+  consumer: CONSUMER,
   relay: BOOLEAN,
   concurrency: integer(1, 10_000),
   intervalMs: integer(1),
@@ -68,6 +73,11 @@ export type OutboxSettings = OutboxOptions & typeof DEFAULTS & { concurrency: nu
 /** Throws on a wrong option. */
 export function outboxSettings(options: OutboxOptions = {}): OutboxSettings {
   const given = checkOptions('OutboxModule', options, RULES);
+  if (given.consumer && !given.publish) {
+    throw new IdempotencySetupError(
+      'The option "consumer" of OutboxModule names "publish", which is not set. A handler takes its name in @OnOutboxMessage.',
+    );
+  }
   // Each handler holds a connection, and half of pg's default pool stays free for requests.
   return { ...DEFAULTS, concurrency: given.publish ? 1000 : 5, ...given };
 }
