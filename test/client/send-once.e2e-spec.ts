@@ -126,11 +126,14 @@ describe('sendOnce', () => {
       expect(server.arrivals).toHaveLength(2);
     });
 
-    it('is unknown when the operation finished but its answer was not kept', async () => {
-      const notKept = answer(410, {}, { code: 'idempotency_answer_not_kept' });
-      await using server = await scriptedServer(notKept);
-      expect((await sendOnce(server.url, { key })).outcome).toBe('unknown');
-    });
+    it.each(['idempotency_answer_not_kept', 'idempotency_key_expired'])(
+      'is unknown when the operation finished and its answer is gone: %s',
+      async (code) => {
+        const notKept = answer(410, {}, { code });
+        await using server = await scriptedServer(notKept);
+        expect((await sendOnce(server.url, { key })).outcome).toBe('unknown');
+      },
+    );
 
     it.each([200, 404])('is unknown when a redirect leads to a %d', async (status) => {
       await using server = await scriptedServer(answer(302, { Location: '/in' }), answer(status));

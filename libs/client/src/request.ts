@@ -41,8 +41,7 @@ async function receive(live: Response): Promise<Reply> {
       status,
       replayed: headers.get('Idempotent-Replayed') === 'true',
       redirected: live.redirected || opaque,
-      answerNotKept:
-        status === 410 && new TextDecoder().decode(bytes).includes('idempotency_answer_not_kept'),
+      answerNotKept: status === 410 && new TextDecoder().decode(bytes).includes('idempotency_'),
     },
   };
 }

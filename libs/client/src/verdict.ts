@@ -7,7 +7,7 @@ export interface Evidence {
   replayed: boolean;
   /** It comes from wherever a redirect led. */
   redirected: boolean;
-  /** It says that the operation finished, and that its answer was not kept. */
+  /** It is a 410 of PayOnce's: the operation has finished, and its answer is gone. */
   answerNotKept: boolean;
 }
 
