@@ -189,6 +189,17 @@ describe("a provider's answer", () => {
     }
   });
 
+  it('is kept beside the Request that a generated client returns with it', async () => {
+    const send = async () => {
+      const request = new Request(url(), { method: 'POST', headers });
+      return { request, response: await fetch(request) };
+    };
+    for (const answer of await copiesOf(send)) {
+      expect(await answer.response.json()).toEqual(INVOICE);
+      expect(() => answer.request).toThrow('may hold a credential');
+    }
+  });
+
   it('is kept as the error that the call caught and returned', async () => {
     const options = { headers, proxy: false, validateStatus: () => false } as const;
     for (const error of await copiesOf(() => axios.post(url(), {}, options).catch((e) => e))) {

@@ -63,9 +63,10 @@ export function belongsToClient(name: string, value: unknown): boolean {
   return SECRET_FIELD.test(name) || (typeof value === 'object' && CLIENT_FIELD.test(name));
 }
 
-/** Whether these are the settings of a request, as axios and its kin attach them to a response. */
-export function isRequestSettings(value: object): boolean {
-  return 'transformRequest' in value || ('validateStatus' in value && 'headers' in value);
+/** Whether this is a request, as clients attach it to a response: axios's settings, or fetch's. */
+export function isRequest(value: object): boolean {
+  if ('transformRequest' in value) return true;
+  return 'headers' in value && ('validateStatus' in value || 'referrerPolicy' in value);
 }
 
 /** Whether this is a socket, a stream or a message on one, of which only some fields are data. */

@@ -16,7 +16,7 @@ import {
   errorOfGap,
   isAnswerField,
   isConnection,
-  isRequestSettings,
+  isRequest,
   isResponse,
   isSecretHeader,
   LeftOutError,
@@ -141,8 +141,8 @@ export class Packer {
   private packObject(item: object): unknown {
     const prototype = Object.getPrototypeOf(item) as object;
     if (Array.isArray(item)) return this.packArray(item, prototype);
+    if (this.lenient && isRequest(item)) this.refuse(CREDENTIAL);
     if (isPlain(prototype)) {
-      if (this.lenient && isRequestSettings(item)) this.refuse(CREDENTIAL);
       const { v, hidden } = this.packOwn(item);
       return hidden || Object.hasOwn(v, '$') ? { $: 'object', v, hidden } : v;
     }
