@@ -55,7 +55,8 @@ export default {
     {
       name: 'no-unresolved',
       comment: 'An import that cannot be followed could hide a circle.',
-      from: {},
+      // The browser gets one of the page's modules from a route.
+      from: { pathNot: '^apps/[^/]+/public/' },
       to: { couldNotResolve: true },
     },
   ].map((rule) => ({ severity: 'error', ...rule })),
