@@ -2,6 +2,7 @@ import {
   Body,
   ClassSerializerInterceptor,
   Controller,
+  type INestApplication,
   Injectable,
   type NestInterceptor,
   Post,
@@ -129,8 +130,8 @@ describe.each(PLATFORMS)('a duplicate webhook on %s', (platform) => {
 
   it('gets its text although the first response never left', async () => {
     await startWith();
-    onWayOut = (value) => {
-      if (value) throw new Error('Failed after the commit');
+    onWayOut = () => {
+      throw new Error('Failed after the commit');
     };
     expect((await send('text')).status).toBe(500);
     expect(await send('text')).toMatchObject({ status: 202, receipt: 'r-1', body: '[accepted]' });
@@ -139,7 +140,7 @@ describe.each(PLATFORMS)('a duplicate webhook on %s', (platform) => {
   it('finds no field in the store that a serializer hides', async () => {
     await startWith();
     let draft!: Promise<string>;
-    onWayOut = (value) => void (value && (draft = stored()));
+    onWayOut = () => void (draft = stored());
     expect(await send('object')).toEqual(await send('object'));
     expect(await stored()).toContain('received');
     expect((await draft) + (await stored())).not.toContain('hidden');
@@ -151,6 +152,17 @@ describe.each(PLATFORMS)('a duplicate webhook on %s', (platform) => {
     expect(await stored()).not.toMatch(/accepted|r-1|null/);
     await startWith(randomBytes(32));
     expect(await send('text')).toMatchObject({ status: 201, body: '' });
+  });
+
+  it('gives outer interceptors no value, and exception filters no error', async () => {
+    const [values, errors]: unknown[][] = [[], []];
+    const filter = { catch: (error: unknown) => void errors.push(error) };
+    const configure = (nest: INestApplication) => nest.useGlobalFilters(filter);
+    app = await start({}, { platform, controllers: [Acknowledging], configure });
+    onWayOut = (value) => void values.push(value);
+    expect(await send('text')).toEqual(await send('text'));
+    await send('empty');
+    expect([values, errors]).toEqual([['[accepted]', undefined], []]);
   });
 
   it('costs no byte where the acknowledgement is empty', async () => {

@@ -6,6 +6,7 @@ import {
   type MicroserviceOptions,
   Payload,
   RmqContext,
+  Transport,
 } from '@nestjs/microservices';
 import { Idempotent, IdempotencyEvents, Phases } from 'payonce';
 import { from, type Observable } from 'rxjs';
@@ -53,7 +54,12 @@ export class ChargesController {
     await this.phases.call('charge', ({ key }) => script.gateway(key));
     return row;
   }
+}
 
+/** The same, and events, which need a broker that redelivers. */
+@Controller()
+@Idempotent({ scope: (charge: Charge) => charge.account })
+export class OrdersController extends ChargesController {
   @EventPattern('ordered')
   async onOrdered(charge: Charge): Promise<void> {
     await this.pay(charge);
@@ -80,9 +86,10 @@ export async function startCharges(
   database: TestDatabase,
   transport: MicroserviceOptions,
 ): Promise<ChargesApp> {
+  const overTcp = 'transport' in transport && transport.transport === Transport.TCP;
   const app = await startApp({
     database,
-    controllers: [ChargesController],
+    controllers: [overTcp ? ChargesController : OrdersController],
     idempotency: { completer: false },
     configure: (nest) => nest.connectMicroservice(transport),
   });

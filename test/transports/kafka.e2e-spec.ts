@@ -1,6 +1,7 @@
 import { ClientProxyFactory, Transport } from '@nestjs/microservices';
 import { logLevel, Partitioners } from 'kafkajs';
 import { randomUUID } from 'node:crypto';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { lastValueFrom } from 'rxjs';
 import { createDatabase } from '../support/database';
 import { HAS_KAFKA, Kafka } from '../support/kafka';
@@ -45,7 +46,9 @@ import { script, startCharges } from './charges';
       throw new Error('timeout');
     };
     await emit();
-    await until(() => app.seen.refusals.includes('idempotency_key_in_use'));
+    await until(() => calls.length === 1);
+    await sleep(2000);
+    expect(calls).toHaveLength(1);
     await app.dataSource.query('UPDATE idempotency_keys SET lease_until = NULL');
     await until(() => calls.length === 2);
 

@@ -30,7 +30,7 @@ const CHARGE = { account: 'a', amount: 5 };
   const emit = (data: unknown, pattern = 'ordered') => lastValueFrom(client.emit(pattern, data));
   const count = async (name: string) => (await channel.checkQueue(name)).messageCount;
 
-  async function start(options: { noAck: boolean; prefetchCount?: number }) {
+  async function start(options: { noAck: false; prefetchCount?: number }) {
     queue = randomUUID();
     await channel.assertQueue(`${queue}.dead`);
     const queueOptions = { deadLetterExchange: '', deadLetterRoutingKey: `${queue}.dead` };
@@ -43,7 +43,7 @@ const CHARGE = { account: 'a', amount: 5 };
     await app.reset();
   }
 
-  /** With a prefetch of one, this is answered only once all before it have been settled. */
+  /** With a prefetch of one, this is answered only once all before it have been acknowledged or rejected. */
   const drained = () => send('charge', { account: 'none' }).catch(({ code }) => code);
 
   beforeAll(async () => {
@@ -60,8 +60,8 @@ const CHARGE = { account: 'a', amount: 5 };
     await app.close();
   });
 
-  it.each([true, false])('runs a message once for its header, with noAck: %s', async (noAck) => {
-    await start({ noAck, prefetchCount: 1 });
+  it('runs a message once for its header', async () => {
+    await start({ noAck: false, prefetchCount: 1 });
     expect(await send('charge', keyed(CHARGE))).toEqual(await send('charge', keyed(CHARGE)));
     await expect(send('charge', keyed({ ...CHARGE, amount: 6 }))).rejects.toMatchObject({
       code: 'idempotency_key_reused',
@@ -78,14 +78,15 @@ const CHARGE = { account: 'a', amount: 5 };
     expect(await count(`${queue}.dead`)).toBe(0);
   });
 
-  it('gets an event back whose key was in use', async () => {
+  it('runs an event whose key was in use, once the first attempt has failed', async () => {
     await start({ noAck: false });
     const held = holdNextCharge();
     await emit(keyed(CHARGE));
     await held.entered;
     await emit(keyed(CHARGE));
-    await until(() => app.seen.refusals.length >= 2);
-    expect(new Set(app.seen.refusals)).toEqual(new Set(['idempotency_key_in_use']));
+    // From the same queue, so the duplicate has been read by the time this is refused.
+    await expect(send('charge', keyed(CHARGE))).rejects.toBeDefined();
+    expect(await app.charges()).toEqual([]);
 
     held.fail();
     await until(() => app.seen.replays === 1);

@@ -63,7 +63,7 @@ function controllerOf(pattern: string, name: string, script: Script, finished: s
   return Consumer;
 }
 
-/** Sends an event to handlers `a` and `b`, and tells who had finished it once it was settled. */
+/** Sends an event to handlers `a` and `b`, and tells who had finished it once the broker had its answer. */
 async function deliver(channel: Channel, a: Script, b: Script) {
   await using stack = new AsyncDisposableStack();
   const [finished, errors]: string[][] = [[], []];
@@ -78,7 +78,7 @@ async function deliver(channel: Channel, a: Script, b: Script) {
   });
   stack.defer(() => app.close());
   const client = stack.adopt(ClientProxyFactory.create(transportOf(channel)), (it) => it.close());
-  // They come one at a time, so the last is handled only after the first has been settled.
+  // They come one at a time, so the last is handled only after the first has been acknowledged or rejected.
   for (const id of [FIRST, LAST]) {
     await lastValueFrom(client.emit(channel.name, 'url' in channel ? { id } : keyed(id)));
   }
@@ -146,6 +146,8 @@ const keyed = (id: string) => ({ key: 'one partition', value: { id } });
   it.each<[string, Partial<Script>]>([
     ['is slow and fails', { guard: slowly, work: fail }],
     ['is refused by its guard', { guard: () => false }],
+    ['fails, although a filter swallows that', { work: fail, swallowsErrors: true }],
+    ['is refused, although a filter swallows that', { guard: () => false, swallowsErrors: true }],
   ])('keep the offset back for one that %s', async (_, script) => {
     const channel = { brokers: kafka.brokers, name: randomUUID() };
     const second: Script = { kind: 'Idempotent', ...script };

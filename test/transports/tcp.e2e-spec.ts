@@ -22,7 +22,7 @@ let client: ClientProxy;
 
 const send = (pattern: string, data: unknown) => lastValueFrom(client.send(pattern, data));
 const failure = (pattern: string, data: unknown) => send(pattern, data).catch((error) => error);
-const emit = (data: object) => lastValueFrom(client.emit('ordered', data));
+const emit = (data: object) => lastValueFrom(client.emit('pay', data));
 
 beforeAll(async () => {
   database = await createDatabase();
@@ -94,7 +94,7 @@ describe('a message over TCP', () => {
   });
 });
 
-describe('an event over TCP', () => {
+describe('an event that is emitted to a @MessagePattern handler over TCP', () => {
   it('takes effect once', async () => {
     await Promise.all([emit(CHARGE), emit(CHARGE), emit(CHARGE)]);
     await until(() => app.seen.replays === 2);

@@ -37,5 +37,4 @@ export type { CallContext, CallOptions, Inquiry, TransactionOptions } from './co
 export { Phases } from './nest/phases';
 export { Resumable } from './nest/resumable.decorator';
 export * from './reconciliation';
-export { Deduplicated } from './nest/deduplicated/deduplicated.decorator';
-export type { DeduplicatedOptions } from './nest/deduplicated/deduplicated.interceptor';
+export { Deduplicated, type DeduplicatedOptions } from './nest/deduplicated/deduplicated';

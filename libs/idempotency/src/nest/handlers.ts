@@ -6,7 +6,7 @@ import type { HandlerSettings, Settings } from './settings';
 import { rootTypeOf } from './graphql/resolver';
 import { describeRoute } from './http/openapi';
 import { type Route, routeOf } from './http/route';
-import { type Listener, listenerOf } from './messages/pattern';
+import { type Listener, listenerOf } from './messages/internals';
 
 /** The metadata key of a decorator's options. */
 export const IDEMPOTENT = 'payonce:idempotent';

@@ -41,13 +41,12 @@ import { Entries } from './entries';
 import { Phases } from './phases';
 import { Settings } from './settings';
 import { Metrics } from '../telemetry/metrics';
-import { DeduplicatedMethods } from './deduplicated/deduplicated-methods';
+import { DeduplicatedMethods } from './deduplicated/deduplicated';
 import { Webhooks } from './deduplicated/webhooks';
 import { GraphqlTransport } from './graphql/graphql-transport';
 import { Handlers } from './handlers';
 import { HttpTransport } from './http/http-transport';
-import { Deliveries } from './messages/deliveries';
-import { GuardedListeners } from './messages/guarded-listeners';
+import { MessageServers } from './messages/message-servers';
 import { MessageTransport } from './messages/message-transport';
 import { ValueHandlers } from './value-handlers';
 
@@ -134,8 +133,7 @@ export const SERVICES: Provider[] = [
   HttpTransport,
   ValueHandlers,
   GraphqlTransport,
-  GuardedListeners,
-  Deliveries,
+  MessageServers,
   MessageTransport,
   {
     provide: Handlers,

@@ -5,7 +5,7 @@ import { decodeAnswer, encodeAnswer, type HttpAnswer } from '../../core/answer';
 import { Cipher, type Place } from '../../core/cipher';
 import { describeError, IdempotencyUsageError } from '../../core/errors';
 import { type InboxEvent, type Marker, markerOf } from '../../inbox/event-id';
-import { Inbox } from '../../inbox/inbox';
+import { Inbox, type InboxResult } from '../../inbox/inbox';
 import { InboxStore, type StoredAcknowledgement } from '../../inbox/inbox.store';
 import { Transactions } from '../../postgres/transactions';
 import { type FastifyReply, FastifyResponder } from '../http/fastify-responder';
@@ -53,12 +53,12 @@ export class Webhooks {
     private readonly cipher: Cipher,
   ) {}
 
-  /** Resolves to the handler's value after the commit. A duplicate is answered from here. */
+  /** Resolves after the commit. A duplicate is answered from here. */
   async receive(
     context: ExecutionContext,
     event: InboxEvent,
     handler: () => Promise<unknown>,
-  ): Promise<unknown> {
+  ): Promise<InboxResult<unknown>> {
     const [controller, { name }] = [context.getClass(), context.getHandler()];
     if (routeOf(controller, name)?.sendsItself) {
       throw new IdempotencyUsageError(
@@ -90,16 +90,17 @@ export class Webhooks {
         const first = await this.firstAcknowledgement(marker, result.acknowledgements);
         // A time limit may have answered meanwhile.
         if (!raw.headersSent) responder.replay(first ?? empty);
-        return responder.mute();
+        responder.mute();
+        return { duplicate: true };
       }
       responder.hold(MAX_BODY_BYTES, async ({ status, headers, body = NO_BODY }) => {
         const sent = { status, headers: savedHeaders(headersBefore, headers), body };
         if (status < 400 && (hasDraft || !isEmpty(sent))) await this.saveSent(marker, sent);
         return undefined;
       });
-      return result.value;
+      return result;
     } catch (error) {
-      if (error instanceof NotAccepted) return error.value;
+      if (error instanceof NotAccepted) return { duplicate: false, value: error.value };
       throw error;
     }
   }

@@ -1,105 +1,102 @@
-import {
-  type CallHandler,
-  type ExecutionContext,
-  Injectable,
-  Logger,
-  type OnModuleInit,
-} from '@nestjs/common';
-import { defer, lastValueFrom, mergeAll, type Observable, toArray } from 'rxjs';
-import { describeError, IdempotencySetupError } from '../../core/errors';
-import { IdempotencyException } from '../exceptions';
+import { type CallHandler, type ExecutionContext, Injectable, Logger } from '@nestjs/common';
+import { defer, from, mergeAll, type Observable, of } from 'rxjs';
+import { judge, responseOf } from '../../core/error-policy';
+import { describeError } from '../../core/errors';
 import { fingerprintOf } from '../../core/fingerprint';
 import { checkKey, checkScope } from '../../core/key';
 import type { OperationRequest } from '../../core/operation';
-import { type HandlerSettings, Settings } from '../settings';
-import { type Handler, Handlers } from '../handlers';
+import {
+  IdempotencyAnswerNotKeptException,
+  IdempotencyException,
+  IdempotencyScopeInvalidException,
+} from '../exceptions';
+import type { Handler } from '../handlers';
 import { nestMicroservices } from '../optional-packages';
-import { ValueHandlers } from '../value-handlers';
-import { headerOf, type MessageContext, patternOf } from './envelope';
-import { fateOf } from './event-fate';
-import { RabbitmqShare } from './rabbitmq-share';
-import { RPC_ERRORS } from './rpc-errors';
+import { Settings } from '../settings';
+import { type ErrorDialect, ValueHandlers } from '../value-handlers';
+import { Delivery, type Disposition, endAsDuplicate } from './delivery';
+
+type Headers = Record<string, unknown>;
+
+/** What the contexts of Nest's transports offer. Each has some of it. */
+interface MessageContext {
+  getPattern?(): string;
+  getTopic?(): string;
+  getSubject?(): string;
+  getChannel?(): string;
+  getMessage?(): { headers?: Headers; properties?: { headers?: Headers } };
+}
+
+/** An `RpcException` names its status in the `statusCode` or `status` of its object. */
+const RPC_ERRORS: ErrorDialect = {
+  read(error) {
+    if (!(error instanceof nestMicroservices().RpcException)) return undefined;
+    const data = error.getError();
+    const { statusCode, status } = (data ?? {}) as { statusCode?: unknown; status?: unknown };
+    return { status: statusCode ?? status, data };
+  },
+  rebuild: (data: string | object) => new (nestMicroservices().RpcException)(data),
+  // Of any other exception, Nest tells the caller only "Internal server error".
+  refuse(refusal) {
+    const { retryAfterSeconds } = refusal;
+    const body = { ...(refusal.getResponse() as object), retryAfterSeconds };
+    return Object.assign(new (nestMicroservices().RpcException)(body), { cause: refusal });
+  },
+};
 
 /** Runs `@MessagePattern` and `@EventPattern` handlers as operations. */
 @Injectable()
-export class MessageTransport implements OnModuleInit {
+export class MessageTransport {
   private readonly logger = new Logger('Idempotency');
 
   constructor(
     private readonly settings: Settings,
-    private readonly handlers: Handlers,
     private readonly values: ValueHandlers,
   ) {}
 
-  onModuleInit(): void {
-    refuseRivals(this.handlers.all());
-  }
-
   /** Replays the message's replies or error, or runs its handler, or refuses it. */
   handle(context: ExecutionContext, next: CallHandler, handler: Handler): Observable<unknown> {
-    return handler.listener!.isEvent
-      ? defer(() => this.consume(context, next, handler))
-      : defer(() => this.reply(context, next, handler)).pipe(mergeAll());
+    return defer(() => this.run(context, next, handler)).pipe(mergeAll());
   }
 
-  /** A handler that returns an observable replies several times, so the answer is a list. */
-  private async reply(
+  private async run(
     context: ExecutionContext,
     next: CallHandler,
     handler: Handler,
-  ): Promise<unknown[]> {
+  ): Promise<Observable<unknown>> {
+    const hasReplies = !handler.listener!.isEvent;
+    const delivery = Delivery.of(context) ?? new Delivery(!hasReplies);
+    let hasRun = false;
     try {
-      const request = await this.read(context, handler, handler.settings);
-      return await this.values.run(request, RPC_ERRORS, () =>
-        lastValueFrom(next.handle().pipe(toArray())),
-      );
+      const request = await this.read(context, handler).catch((error: unknown) => {
+        delivery.fail(dispositionOf(error));
+        throw error;
+      });
+      const once = (runHandler: () => Promise<unknown[]>): Promise<unknown[] | undefined> =>
+        this.values.run(request, RPC_ERRORS, async () => {
+          hasRun = true;
+          // A handler that returns an observable replies several times, so the answer is a list.
+          const replies = await runHandler();
+          return hasReplies ? replies : undefined;
+        });
+      const replies = await delivery.run(next, once, dispositionOf);
+      if (delivery.isEvent && !hasRun) return endAsDuplicate(context);
+      return replies ? from(replies) : of(undefined);
     } catch (error) {
+      if (delivery.isEvent) {
+        if (error instanceof IdempotencyAnswerNotKeptException) return endAsDuplicate(context);
+        // Nest logs no RpcException, and an event has no caller to tell.
+        const comesBack = delivery.isRedeliverable && delivery.disposition === 'redeliver';
+        const what = comesBack ? 'failed, and gets its event again' : 'gave up an event';
+        this.logger.error(`${handler.name} ${what}. ${describeError(error)}`);
+      }
       throw this.values.present(error, RPC_ERRORS);
     }
   }
 
-  private async consume(
-    context: ExecutionContext,
-    next: CallHandler,
-    handler: Handler,
-  ): Promise<void> {
-    const { KafkaContext, KafkaRetriableException } = nestMicroservices();
-    const envelope = context.switchToRpc().getContext<object>();
-    const share = RabbitmqShare.of(envelope);
-    const onKafka = envelope instanceof KafkaContext;
-    const commit = async (): Promise<void> => {
-      const settings = share || onKafka ? handler.settings : this.outwaiting(handler.settings);
-      await this.values.run(await this.read(context, handler, settings), RPC_ERRORS, async () => {
-        await lastValueFrom(next.handle(), { defaultValue: undefined });
-        share?.throwIfRefused();
-      });
-    };
-    try {
-      await (share ? share.decide(commit, fateOf) : commit());
-    } catch (error) {
-      const fate = share?.fate ?? fateOf(error);
-      if (fate === 'done') return;
-      const presented = this.values.present(error, RPC_ERRORS);
-      const comesBack = fate === 'redeliver' && (share || onKafka);
-      // Nest logs no RpcException, and an event has no caller to tell.
-      if (!comesBack)
-        this.logger.error(`${handler.name} gave up an event. ${describeError(error)}`);
-      throw onKafka && comesBack && error instanceof IdempotencyException
-        ? new KafkaRetriableException(error.message)
-        : presented;
-    }
-  }
-
-  /** Where no broker would bring an event back, it waits for as long as a key can be in use. */
-  private outwaiting(settings: HandlerSettings): HandlerSettings {
-    const waitMs = Math.max(settings.waitMs, this.settings.maxRunMs + settings.leaseMs);
-    return { ...settings, waitMs };
-  }
-
   private async read(
     context: ExecutionContext,
-    { listener }: Handler,
-    settings: HandlerSettings,
+    { listener, settings }: Handler,
   ): Promise<OperationRequest> {
     const [payload, envelope] = context.getArgs<[unknown, MessageContext | undefined]>();
     const { header, required } = settings;
@@ -121,15 +118,31 @@ export class MessageTransport implements OnModuleInit {
   }
 }
 
-/** Nest gives an event to all its handlers, and one would be taken for the other's duplicate. */
-function refuseRivals(handlers: Handler[]): void {
-  const subscriptions = handlers.flatMap((handler) =>
-    handler.listener?.isEvent ? handler.listener.patterns.map((on) => ({ ...handler, on })) : [],
-  );
-  for (const [pattern, rivals] of Map.groupBy(subscriptions, ({ on }) => on)) {
-    if (new Set(rivals.map(({ settings }) => settings.scope)).size === rivals.length) continue;
-    throw new IdempotencySetupError(
-      `${rivals.map(({ name }) => name).join(' and ')} handle the event ${pattern} under one scope, so only one of them would run. Give each its own: @Idempotent({ scope: (event) => \`mailer:\${event.accountId}\` }).`,
-    );
+/** An event is redelivered wherever an HTTP client would retry. */
+function dispositionOf(error: unknown): Disposition {
+  if (error instanceof IdempotencyAnswerNotKeptException) return 'acknowledge';
+  if (error instanceof IdempotencyScopeInvalidException) return 'reject';
+  if (error instanceof IdempotencyException) {
+    return error.retryAfterSeconds ? 'redeliver' : 'reject';
   }
+  const history = { untouched: false, callSent: false, troubled: false };
+  return judge(responseOf({ failed: true, error }), history) === 'save' ? 'reject' : 'redeliver';
+}
+
+/** The pattern that a message came under, where its transport says. */
+function patternOf(context: MessageContext | undefined): string | undefined {
+  return (
+    context?.getPattern?.() ??
+    context?.getTopic?.() ??
+    context?.getSubject?.() ??
+    context?.getChannel?.()
+  );
+}
+
+/** A header of a RabbitMQ or Kafka message, whatever the case of its name. */
+function headerOf(context: MessageContext | undefined, name: string): unknown {
+  const message = context?.getMessage?.();
+  const headers = Object.entries(message?.properties?.headers ?? message?.headers ?? {});
+  const [, value] = headers.find(([other]) => other.toLowerCase() === name.toLowerCase()) ?? [];
+  return Buffer.isBuffer(value) ? value.toString() : value;
 }

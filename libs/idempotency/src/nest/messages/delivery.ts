@@ -1,0 +1,202 @@
+import {
+  type ArgumentsHost,
+  type CallHandler,
+  Catch,
+  type ExceptionFilter,
+  type ExecutionContext,
+  Logger,
+  UseFilters,
+} from '@nestjs/common';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { EMPTY, lastValueFrom, type Observable, throwError, toArray } from 'rxjs';
+import { delayAfter } from '../../core/backoff';
+import { describeError } from '../../core/errors';
+import { isDatabaseError } from '../../postgres/sql-errors';
+import { IdempotencyKeyInUseException, IdempotencyStoreUnavailableException } from '../exceptions';
+
+const WHILE_HELD = { minDelayMs: 50, maxDelayMs: 2000 };
+
+/** About ten seconds. */
+const TRIES_BEFORE_WARNING = 10;
+
+/** What the broker is told about a message. */
+export type Disposition = 'acknowledge' | 'redeliver' | 'reject';
+
+/** How long a message may stay in the process without an answer to its broker. */
+export interface Hold {
+  /** By `performance.now()`. */
+  deadline: number;
+  /** Aborts when the consumer stops, or loses the message to another. */
+  signal: AbortSignal;
+}
+
+/** Waits, but not beyond the hold. Resolves to whether that still lasts. */
+export async function pause(delayMs: number, { deadline, signal }: Hold): Promise<boolean> {
+  const leftMs = Math.max(0, deadline - performance.now());
+  await sleep(Math.min(delayMs, leftMs), undefined, { signal }).catch(() => undefined);
+  return delayMs < leftMs && !signal.aborted;
+}
+
+const deliveries = new WeakMap<object, Delivery>();
+
+/** One message on its way through one handler, and what that handler makes of it. */
+export class Delivery {
+  /** What the application has told its context. */
+  private asked?: Disposition;
+  /** What the library has decided, which counts for more. */
+  private decided?: Disposition;
+  private hasFailed = false;
+  private hasEnded = false;
+
+  constructor(
+    /** No sender waits for a reply, so none retries. */
+    readonly isEvent: boolean,
+    /** Its broker can bring it back. */
+    readonly isRedeliverable = false,
+    private readonly hold?: Hold,
+  ) {}
+
+  /** Nothing for a message that has not come through `MessageServers`. */
+  static of(context: ExecutionContext): Delivery | undefined {
+    return deliveries.get(context.getArgByIndex(1));
+  }
+
+  /** Lets the interceptors find this delivery by the context that its handler gets. */
+  bind(context: unknown): void {
+    if (typeof context === 'object' && context) deliveries.set(context, this);
+  }
+
+  /** Notes the application's `ack`, `nack` or `reject`. A refusal outweighs an `ack`. */
+  ask(disposition: Disposition): void {
+    this.asked = disposition === 'acknowledge' ? (this.asked ?? disposition) : disposition;
+  }
+
+  /** Like an `ack`, but after a failure it also says that an exception filter has dealt with that. */
+  skip(): void {
+    this.ask('acknowledge');
+    if (this.hasFailed) this.decided = 'acknowledge';
+  }
+
+  /**
+   * Runs the handler through `once`, which commits it or skips it. While the key is in use or the
+   * store is down, an event is held here, because a queue counts each return toward its limit.
+   */
+  async run<T>(
+    next: CallHandler,
+    once: (handler: () => Promise<unknown[]>) => Promise<T>,
+    dispositionOf: (error: unknown) => Disposition,
+  ): Promise<T> {
+    let hasStarted = false;
+    const handler = async (): Promise<unknown[]> => {
+      hasStarted = true;
+      const values = await runHandler(next);
+      // Committed, a refused message would come back as a duplicate.
+      if (this.refusal) throw new Error('The handler refused its message, so it is not handled.');
+      return values;
+    };
+
+    // It stands if an interceptor, such as a time limit, stops waiting for the commit.
+    if (this.isEvent) this.decided = 'redeliver';
+    for (let tries = 1; ; tries++) {
+      try {
+        const result = await once(handler);
+        this.decided = 'acknowledge';
+        return result;
+      } catch (error) {
+        // A handler that has started may have changed its payload, and needs a fresh one.
+        if (!hasStarted && isWorthWaiting(error) && (await this.wait(tries, error))) continue;
+        this.fail(dispositionOf(error));
+        throw error;
+      }
+    }
+  }
+
+  /** Notes a failure. A request is acknowledged all the same, because its sender gets the error. */
+  fail(disposition: Disposition): void {
+    this.hasFailed = true;
+    this.decided = this.refusal ?? (this.isEvent ? disposition : 'acknowledge');
+  }
+
+  /** Nothing if the library was not reached, and the application has not said either. */
+  get disposition(): Disposition | undefined {
+    return this.decided ?? this.asked;
+  }
+
+  /** Its guards, interceptors and filters have ended, so nobody waits for another try. */
+  end(): void {
+    this.hasEnded = true;
+  }
+
+  private get refusal(): Disposition | undefined {
+    return this.asked === 'acknowledge' ? undefined : this.asked;
+  }
+
+  private async wait(tries: number, reason: unknown): Promise<boolean> {
+    if (!this.isEvent || !this.hold) return false;
+    if (tries === TRIES_BEFORE_WARNING) {
+      new Logger('Idempotency').warn(`An event is held, and tried again. ${describeError(reason)}`);
+    }
+    return (await pause(delayAfter(tries, WHILE_HELD), this.hold)) && !this.hasEnded;
+  }
+}
+
+function isWorthWaiting(error: unknown): boolean {
+  return (
+    error instanceof IdempotencyKeyInUseException ||
+    error instanceof IdempotencyStoreUnavailableException ||
+    isDatabaseError(error)
+  );
+}
+
+// A duplicate ends its interceptors without a value, so that no `tap` sends a second receipt. Where
+// Nest or an interceptor awaits a value, that raises an EmptyError, which the filter below takes back.
+
+const duplicates = new WeakSet<object>();
+const errorsOfHandlers = new WeakSet<object>();
+const filteredMethods = new WeakSet<object>();
+
+/** Resolves to all that the handler emits. */
+export async function runHandler(next: CallHandler): Promise<unknown[]> {
+  try {
+    return await lastValueFrom(next.handle().pipe(toArray()));
+  } catch (error) {
+    if (isEmptyError(error)) errorsOfHandlers.add(error);
+    throw error;
+  }
+}
+
+/** What an interceptor returns for a duplicate. Its method needs `allowDuplicates`. */
+export function endAsDuplicate(context: ExecutionContext): Observable<never> {
+  const responseOrContext: unknown = context.getArgByIndex(1);
+  if (responseOrContext) duplicates.add(responseOrContext);
+  return EMPTY;
+}
+
+/** Keeps a method's duplicates from the application's exception filters. Call it before Nest reads those. */
+export function allowDuplicates(method: object): void {
+  if (filteredMethods.has(method)) return;
+  filteredMethods.add(method);
+  UseFilters(new DuplicateFilter())({}, '', { value: method });
+}
+
+/** Matches an EmptyError from outside the handler. A handler's own is left to other filters. */
+class MissingValue {
+  static [Symbol.hasInstance](error: unknown): boolean {
+    return isEmptyError(error) && !errorsOfHandlers.has(error);
+  }
+}
+
+@Catch(MissingValue)
+class DuplicateFilter implements ExceptionFilter {
+  catch(error: Error, host: ArgumentsHost): Observable<never> {
+    if (duplicates.has(host.getArgByIndex(1))) return EMPTY;
+    // Over HTTP, Nest gives what a filter throws to the global filters.
+    if (host.getType() === 'http') throw error;
+    return throwError(() => error);
+  }
+}
+
+/** By name, because the application may have another copy of RxJS. */
+function isEmptyError(error: unknown): error is Error {
+  return (error as Partial<Error> | undefined)?.name === 'EmptyError';
+}
