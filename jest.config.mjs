@@ -9,8 +9,6 @@ export default {
   globalSetup: '<rootDir>/test/support/global-setup.ts',
   globalTeardown: '<rootDir>/test/support/global-teardown.ts',
   reporters: ['default', '<rootDir>/test/support/skipped-reporter.mjs'],
-  // In jest's sandbox each read of a global is a slow call, which took a third of the tests' CPU.
-  sandboxInjectedGlobals: 'Array JSON Map Math Number Object Reflect Set String Symbol'.split(' '),
   testTimeout: 60_000,
   maxWorkers: 2,
   workerIdleMemoryLimit: '1GB',

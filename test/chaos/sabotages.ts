@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { Inbox, Phases } from 'payonce';
-import { Journal } from '../../libs/idempotency/src/core/journal';
+import { Records } from '../../libs/idempotency/src/core/records';
+import type { UnitOfWork } from '../../libs/idempotency/src/postgres/transactions';
 
 /** A defence that is taken away on purpose, to show that the checks notice. */
 interface Sabotage {
@@ -42,9 +43,9 @@ export const SABOTAGES: Record<SabotageName, Sabotage> = {
 
   'record-outside-transaction': {
     patch: () =>
-      replace(Journal.prototype, 'commitWith', () => {
-        return async function (this: Journal, unit, record) {
-          await unit.commit();
+      replace(Records.prototype, 'commitWith', () => {
+        return async function (this: Records, unit, record) {
+          await (unit as UnitOfWork).commit();
           await this.flush(record);
         };
       }),

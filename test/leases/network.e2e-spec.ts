@@ -39,7 +39,7 @@ const UNAVAILABLE = 'idempotency_store_unavailable';
       ['the first phase', 'created'],
       ['the record of the call', 'timeoutMs'],
       ['the last phase', 'settled'],
-      ['the answer', 'idempotency_settle'],
+      ['the answer', 'idempotency_end'],
     ])('of %s repeats no phase and loses none', async (_, marker) => {
       const provider = new Provider();
       const dropped = proxy.dropAtCommit(when, marker);

@@ -2,8 +2,7 @@ import { HttpException } from '@nestjs/common';
 import fc from 'fast-check';
 import { randomUUID } from 'node:crypto';
 import { Completer, IdempotencyException } from 'payonce';
-import { Checkpoints } from '../../libs/idempotency/src/core/checkpoints';
-import { RunningAttempts } from '../../libs/idempotency/src/core/running-attempts';
+import { Runtime } from '../../libs/idempotency/src/core/runtime';
 import { createDatabase, HAS_SERVER, type TestDatabase } from '../support/database';
 import { Provider, type ProviderFault } from './provider';
 import { BY_HAND, Rig } from './rig';
@@ -133,10 +132,10 @@ class Play {
     action: (rig: Rig) => Promise<unknown>,
   ) {
     const rig = this.rigs[instance];
-    const checkpoints = rig.get(Checkpoints);
+    const runtime = rig.get(Runtime);
     const stopped = Promise.withResolvers<void>();
     let passed = 0;
-    checkpoints.listener = (point, attempt) => {
+    runtime.checkpoint = (point, attempt) => {
       if (passed++ !== mishap?.at) return undefined;
       this.mishaps.push(`${mishap.kind} ${point}`);
       const woken = Promise.withResolvers<void>();
@@ -151,7 +150,7 @@ class Play {
     };
     const ended = action(rig);
     await Promise.race([ended, stopped.promise]);
-    checkpoints.listener = undefined;
+    runtime.checkpoint = undefined;
   }
 }
 
@@ -166,7 +165,7 @@ describe('retries, crashes, lapsed leases and provider faults in any order', () 
 
   afterAll(async () => {
     for (const rig of rigs) {
-      for (const attempt of rig.get(RunningAttempts).all()) await attempt.abandon();
+      for (const attempt of rig.get(Runtime).running.all()) await attempt.abandon();
       await rig.app.close();
     }
     await database.close();

@@ -128,7 +128,7 @@ describe('a nested transaction', () => {
 
   it.each([
     ['a sibling', () => rig.dataSource.transaction(() => rig.write('other'))],
-    ['a statement from outside it', () => rig.write('other')],
+    ['a statement from outside it', () => sleep(5).then(() => rig.write('other'))],
   ])('refuses to overlap %s, so that no row vanishes in its rollback', async (_, other) => {
     const outcomes = await inPhase(async () => {
       const failing = rig.dataSource.transaction(async () => {

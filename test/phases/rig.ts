@@ -1,4 +1,5 @@
 import { type INestApplication, Injectable } from '@nestjs/common';
+import { AsyncLocalStorage } from 'node:async_hooks';
 import { randomUUID } from 'node:crypto';
 import { Idempotency, Phases, Resumable, type RunOptions } from 'payonce';
 import type { DataSource } from 'typeorm';
@@ -7,6 +8,9 @@ import { createDatabase, type TestDatabase } from '../support/database';
 
 /** The scope of a rig's operations, which is also that of requests without an account. */
 export const SCOPE = 'account';
+
+/** Runs a function as a bystander would, whatever attempt or transaction calls it. */
+export const asBystander = AsyncLocalStorage.snapshot();
 
 /** For a background service that a test runs by hand, with `runOnce`. */
 export const BY_HAND = { intervalMs: 86_400_000 };
@@ -74,7 +78,8 @@ export class Rig {
 
   /** One attempt of the operation. */
   run<T>(work: () => T | Promise<T>, options: Partial<RunOptions> = {}): Promise<T> {
-    return this.get(Idempotency).run({ scope: SCOPE, key: this.key, ...options }, work);
+    const operation = { scope: SCOPE, key: this.key, fingerprint: null, ...options };
+    return this.get(Idempotency).run(operation, work);
   }
 
   /** The same inside a `@Resumable` method, so that the completer can run `work` too. */
@@ -135,8 +140,10 @@ export class Rig {
   async age(ms: number, key = this.key): Promise<void> {
     const back = (...columns: string[]): string =>
       columns.map((column) => `${column} = ${column} - $2 * interval '1 ms'`).join(', ');
-    await this.dataSource.query(
-      `WITH phases AS (
+    await this.tamper(
+      `WITH marks AS (
+        UPDATE idempotency_marks SET ${back('marked_at')} WHERE key = $1
+      ), phases AS (
         UPDATE idempotency_phases SET ${back('recorded_at')} WHERE key = $1
       ), renewals AS (
         UPDATE idempotency_renewals SET ${back('lease_until')}
@@ -151,11 +158,15 @@ export class Rig {
 
   /** Does to the running attempt what a takeover by an instance that then fails would. */
   async steal(key = this.key): Promise<void> {
-    await this.dataSource.query(
+    await this.tamper(
       `UPDATE idempotency_keys SET owner = gen_random_uuid(), attempts = attempts + 1,
         lease_until = NULL WHERE key = $1`,
       [key],
     );
+  }
+
+  private tamper(text: string, values: unknown[]): Promise<unknown> {
+    return asBystander(() => this.dataSource.query(text, values));
   }
 
   private async column(text: string, key: string): Promise<string[]> {

@@ -1,11 +1,10 @@
 import { migrationSql } from 'payonce';
 import { DataSource } from 'typeorm';
-import { MIGRATIONS } from '../../libs/idempotency/src/postgres/migrations/migrations';
 import { HAS_SERVER } from '../support/database';
 import { tryToStart } from '../support/try-to-start';
 import { useDataSource } from './data-source';
 
-const VERSIONS = MIGRATIONS.map(({ version }) => ({ version }));
+const VERSIONS = [1, 2, 3].map((version) => ({ version }));
 
 describe('migrations', () => {
   const store = useDataSource();
@@ -20,7 +19,7 @@ describe('migrations', () => {
   });
 
   it('go on from an earlier release, which migrate: false refuses', async () => {
-    await query(migrationSql('old').replace(migrationSql('old', 1), () => ''));
+    await query(migrationSql('old').split(/(?<=VALUES \(1, now\(\)\);)/)[0]);
     const start = (migrate) => tryToStart(store.dataSource, {}, { schema: 'old', migrate });
     await expect(start(false)).rejects.toThrow('at version 1, and this release needs');
     await start(true);

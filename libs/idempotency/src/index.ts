@@ -3,7 +3,6 @@ export { IdempotencySetupError, IdempotencyUsageError } from './core/errors';
 export {
   IdempotencyAnswerNotKeptException,
   IdempotencyBodyUnreadableException,
-  type IdempotencyErrorCode,
   IdempotencyException,
   IdempotencyKeyInUseException,
   IdempotencyKeyInvalidException,
@@ -13,7 +12,11 @@ export {
   IdempotencyScopeInvalidException,
   IdempotencyStoreUnavailableException,
 } from './nest/exceptions';
-export { type IdempotencyEventMap, IdempotencyEvents } from './core/events';
+export {
+  type IdempotencyErrorCode,
+  type IdempotencyEventMap,
+  IdempotencyEvents,
+} from './core/events';
 export { IdempotencyInterceptor } from './nest/idempotency.interceptor';
 export { type IdempotencyAsyncOptions, IdempotencyModule } from './nest/idempotency.module';
 export { Idempotent } from './nest/idempotent.decorator';
@@ -23,18 +26,18 @@ export { Completer } from './maintenance/completer';
 export { Reaper } from './maintenance/reaper';
 export { Idempotency, type RunOptions } from './nest/idempotency';
 export { IdempotencyKey } from './orm/idempotency-key.entity';
-export type { OperationId, OperationState } from './core/operation';
+export type { OperationId, OperationState } from './core/store';
 export type {
   CompleterOptions,
   IdempotencyOptions,
   IdempotentOptions,
-  Isolation,
-  OperationOptions,
   ReaperOptions,
 } from './nest/options';
 export * from './outbox';
-export type { CallContext, CallOptions, Inquiry, TransactionOptions } from './core/phase-options';
+export type { CallContext, CallOptions, Inquiry } from './core/calls';
+export type { TransactionOptions } from './core/phases';
+export type { ContextOptions, Isolation, OperationOptions } from './core/settings';
 export { Phases } from './nest/phases';
-export { Resumable } from './nest/resumable.decorator';
+export { Resumable } from './nest/resumable';
 export * from './reconciliation';
 export { Deduplicated, type DeduplicatedOptions } from './nest/deduplicated/deduplicated';

@@ -1,27 +1,26 @@
 import type { INestApplication, INestApplicationContext } from '@nestjs/common';
 import type { Server } from 'node:http';
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { Database } from '../../idempotency/src/postgres/database';
-import { Checkpoints } from '../../idempotency/src/core/checkpoints';
-import { RunningAttempts } from '../../idempotency/src/core/running-attempts';
 import type { Attempt } from '../../idempotency/src/core/attempt';
-import type { PhaseRecord } from '../../idempotency/src/core/phase-record';
-import type { Send } from '../../idempotency/src/core/call-phase';
+import type { Send } from '../../idempotency/src/core/calls';
+import { Runtime } from '../../idempotency/src/core/runtime';
+import type { PhaseRecord } from '../../idempotency/src/core/store';
+import { Database } from '../../idempotency/src/postgres/database';
 
 const FOR_EVER = new Promise<never>(() => undefined);
 
 /** Does to an attempt what the death of its process would, without ending the process. */
 export class Crashes {
-  private readonly checkpoints: Checkpoints;
+  private readonly runtime: Runtime;
 
   constructor(private readonly app: INestApplicationContext) {
-    this.checkpoints = app.get(Checkpoints);
+    this.runtime = app.get(Runtime);
   }
 
   /** Sends the request undisturbed, and adds the points that its operation passes to the list. */
   async listPoints<Answer>(request: () => Promise<Answer>, points: string[]): Promise<Answer> {
     this.follow((point) => void points.push(point));
-    const answer = await request().finally(() => (this.checkpoints.listener = undefined));
+    const answer = await request().finally(() => (this.runtime.checkpoint = undefined));
     if (points.length > 0) return answer;
     throw new Error(
       'the request started no operation. Check that its handler has @Idempotent(), that it is authorised, and that each run has a new key.',
@@ -37,7 +36,7 @@ export class Crashes {
     this.follow((point, attempt) => {
       dead ||= point === points[index] && passesLeft-- === 0;
       if (!dead) return undefined;
-      reached.resolve(attempt);
+      reached.resolve(attempt as Attempt);
       return FOR_EVER;
     });
 
@@ -47,16 +46,16 @@ export class Crashes {
     );
     const attempt = await Promise.race([reached.promise, ended]);
     if (attempt) await this.kill(attempt);
-    this.checkpoints.listener = undefined;
+    this.runtime.checkpoint = undefined;
     if (attempt) return;
     throw new Error('the request never came to that point. Each run must take the same path.');
   }
 
   /** Listens to the first attempt that starts, and leaves background work alone. */
-  private follow(listener: NonNullable<Checkpoints['listener']>): void {
-    const earlier = new Set(this.app.get(RunningAttempts).all());
-    let followed: Attempt | undefined;
-    this.checkpoints.listener = (point, attempt) => {
+  private follow(listener: NonNullable<Runtime['checkpoint']>): void {
+    const earlier = new Set(this.runtime.running.all());
+    let followed: unknown;
+    this.runtime.checkpoint = (point, attempt) => {
       if (attempt.number === 1 && !earlier.has(attempt)) followed ??= attempt;
       return attempt === followed ? listener(point, attempt) : undefined;
     };
@@ -65,15 +64,15 @@ export class Crashes {
   private async kill(attempt: Attempt): Promise<void> {
     await attempt.abandon();
     const database = this.app.get(Database);
-    await settleSends(database, attempt);
+    await ageSends(database, attempt);
     await database.send([
       {
-        text: `UPDATE ${database.schema}.idempotency_keys SET lease_until = now()
+        text: `UPDATE public.idempotency_keys SET lease_until = now()
           WHERE scope = $1 AND key = $2 AND owner = $3 AND lease_until IS NOT NULL`,
         values: [attempt.scope, attempt.key, attempt.owner],
       },
       {
-        text: `DELETE FROM ${database.schema}.idempotency_renewals WHERE owner = $1`,
+        text: `DELETE FROM public.idempotency_renewals WHERE owner = $1`,
         values: [attempt.owner],
       },
     ]);
@@ -85,15 +84,14 @@ export class Crashes {
 }
 
 /** Lets the settling time of calls with an inquiry pass, so that a retry may trust "not found". */
-async function settleSends(database: Database, { scope, key, journal }: Attempt): Promise<void> {
-  const table = `${database.schema}.idempotency_phases`;
+async function ageSends(database: Database, { scope, key, records }: Attempt): Promise<void> {
   const sends = await database.query<PhaseRecord>(
-    `SELECT name, kind, content FROM ${table} WHERE scope = $1 AND key = $2 AND kind = 'sent'`,
+    `SELECT name, kind, content FROM public.idempotency_phases WHERE scope = $1 AND key = $2 AND kind = 'sent'`,
     [scope, key],
   );
-  for (const send of sends.filter((record) => (journal.read(record) as Send).inquires)) {
+  for (const send of sends.filter((record) => (records.read(record) as Send).inquires)) {
     await database.query(
-      `UPDATE ${table} SET recorded_at = recorded_at - interval '1 year'
+      `UPDATE public.idempotency_phases SET recorded_at = recorded_at - interval '1 year'
       WHERE scope = $1 AND key = $2 AND name = $3 AND kind = 'sent'`,
       [scope, key, send.name],
     );

@@ -43,7 +43,7 @@ export async function embeddedDatabase({
       ssl: false,
       poolSize: 1,
       connectTimeoutMS: 30_000,
-      extra: { stream: () => new EmbeddedSocket(session) },
+      extra: { stream: () => new EmbeddedSocket(session), oneTransactionAtATime: true },
     },
     close: async () => {
       await session.close();

@@ -1,6 +1,6 @@
 import { Agent, request as httpRequest } from 'node:http';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { delayAfter } from '../../../libs/idempotency/src/core/backoff';
+import { delayAfter } from '../../../libs/idempotency/src/core/timing';
 import { isPlain } from '../routes';
 import { GIVE_UP_MS } from '../timings';
 import type { Fleet } from '../world/fleet';

@@ -1,4 +1,4 @@
-import { LATEST_VERSION } from '../postgres/migrations/migrator';
+import { LATEST_VERSION, type SchemaVersion } from '../postgres/migrations/migrator';
 import type { ServerFacts } from './doctor.store';
 
 /** The result of one check. A `problem` breaks a promise; a `warning` may. */
@@ -11,7 +11,7 @@ export interface Finding {
 type Check = [name: string, level: Finding['level'], fails: boolean, message: string];
 
 /** Judges a server, and the version of the library's tables on it. */
-export function diagnose(facts: ServerFacts, version: number): Finding[] {
+export function diagnose(facts: ServerFacts, { version, isUsable }: SchemaVersion): Finding[] {
   const waitsForStandby = facts.synchronousStandbys !== '' && facts.synchronousCommit !== 'local';
   const checks: Check[] = [
     [
@@ -23,7 +23,7 @@ export function diagnose(facts: ServerFacts, version: number): Finding[] {
     [
       'schema',
       'problem',
-      version !== LATEST_VERSION,
+      !isUsable,
       `The tables are at version ${version}, and this release needs ${LATEST_VERSION}. ${version < LATEST_VERSION ? 'Run "payonce migrate".' : 'Upgrade the payonce package.'}`,
     ],
     [

@@ -1,4 +1,3 @@
-import { IdempotencyScopeInvalidException } from '../nest/exceptions';
 import { IdempotencyAdminError } from '../maintenance/admin';
 
 /** The exit codes. */
@@ -19,9 +18,6 @@ export function failureOf(error: unknown): Failure {
   if (error instanceof IdempotencyAdminError) {
     const { code, message } = error;
     return { exitCode: code === 'invalid' ? EXIT.usage : EXIT.refused, code, message };
-  }
-  if (error instanceof IdempotencyScopeInvalidException) {
-    return failureOf(new UsageError('A scope has 1 to 255 characters.'));
   }
   return error instanceof UsageError
     ? { exitCode: EXIT.usage, code: 'invalid', message: error.message }

@@ -1,6 +1,6 @@
 import type { InjectionToken } from '@nestjs/common';
 import { NestFactory } from '@nestjs/core';
-import { DataSource } from 'typeorm';
+import { connectTo, TypeOrm } from '../orm/typeorm';
 import { Cipher } from '../core/cipher';
 import { Database } from '../postgres/database';
 import { IdempotencyModule } from '../nest/idempotency.module';
@@ -19,7 +19,7 @@ export interface GlobalOptions {
 /** One run of the command line: its connection, which opens when it is needed, and its output. */
 export class Session {
   exitCode: number = EXIT.done;
-  private dataSource?: DataSource;
+  private dataSource?: TypeOrm['dataSource'];
 
   constructor(readonly options: () => GlobalOptions) {}
 
@@ -35,7 +35,7 @@ export class Session {
   /** The database, whatever the state of its tables. */
   async database(): Promise<Database> {
     const { schema } = this;
-    return Database.open(await this.connect(), { schema, connections: 0 });
+    return Database.open(new TypeOrm(await this.connect()), { schema, connections: 0 });
   }
 
   /** One of the module's providers. No background service runs, and no table is changed. */
@@ -64,19 +64,13 @@ export class Session {
     await this.dataSource?.destroy();
   }
 
-  private async connect(): Promise<DataSource> {
+  private async connect(): Promise<TypeOrm['dataSource']> {
     const url = process.env.DATABASE_URL ?? '';
     if (!/^postgres(ql)?:\/\//.test(url)) {
       throw new UsageError('Set DATABASE_URL to a URL such as postgres://user:password@host/name.');
     }
     try {
-      return (this.dataSource ??= await new DataSource({
-        type: 'postgres',
-        url,
-        applicationName: 'payonce',
-        connectTimeoutMS: CONNECT_TIMEOUT_MS,
-        nativeDriver: false,
-      }).initialize());
+      return (this.dataSource ??= await connectTo(url, CONNECT_TIMEOUT_MS));
     } catch (cause) {
       throw new Error(`Cannot connect to DATABASE_URL: ${messageOf(cause)}`, { cause });
     }

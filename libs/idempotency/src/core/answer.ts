@@ -1,3 +1,5 @@
+import type { Exceptions, HttpError } from './errors';
+
 /** A response as it left the application. */
 export interface HttpAnswer {
   status: number;
@@ -48,4 +50,27 @@ export function decodeAnswer(bytes: Buffer): Answer {
   const headers = JSON.parse(bytes.toString('utf8', HEADERS_AT, bodyAt)) as HttpAnswer['headers'];
   if (format === HTTP_JSON) headers['content-type'] = JSON_TYPE;
   return { kind: 'http', status: bytes.readUInt16BE(1), headers, body: bytes.subarray(bodyAt) };
+}
+
+/** How a handler ended. */
+export type Outcome<T = unknown> = { failed: false; value: T } | { failed: true; error: unknown };
+
+/** An outcome as data that the codec accepts. This is a stored format. */
+export type StoredOutcome = { value: unknown } | HttpError | { name: string; message: string };
+
+/** Of an error it keeps what its receiver sees, and neither its class nor its stack. */
+export function storeOutcome(outcome: Outcome, exceptions: Exceptions): StoredOutcome {
+  if (!outcome.failed) return { value: outcome.value };
+  const { error } = outcome;
+  const httpError = exceptions.read(error);
+  if (httpError) return JSON.parse(JSON.stringify(httpError)) as HttpError;
+  const { name = 'Error', message = String(error) } = error as Partial<Error>;
+  return { name, message };
+}
+
+/** Returns the value, or throws the error again. */
+export function repeatOutcome(stored: StoredOutcome, exceptions: Exceptions): unknown {
+  if ('value' in stored) return stored.value;
+  if ('status' in stored) throw exceptions.create(stored);
+  throw Object.assign(new Error(stored.message), { name: stored.name });
 }

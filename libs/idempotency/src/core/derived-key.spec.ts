@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { deriveKey } from './derived-key';
+import { deriveKey } from './fingerprint';
 
 const operation = { scope: 'acct_1', key: 'order-1001', fingerprint: Buffer.alloc(32, 0xab) };
 

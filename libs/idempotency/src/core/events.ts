@@ -1,7 +1,9 @@
-import { Injectable, Logger } from '@nestjs/common';
-import { describeError } from './errors';
-import { type IdempotencyErrorCode } from '../nest/exceptions';
-import type { RecordKind } from './phase-record';
+import { describeError, type Log, type Refusal } from './errors';
+import type { RecordKind } from './store';
+
+/** The `code` in the body of each refusal. */
+export type IdempotencyErrorCode = `idempotency_${
+  Refusal | 'key_missing' | 'key_invalid' | 'scope_invalid' | 'body_unreadable'}`;
 
 interface OperationEvent {
   scope: string;
@@ -20,7 +22,7 @@ export interface IdempotencyEventMap {
   refused: { code: IdempotencyErrorCode };
   /** An attempt has ended, and the database knows how. */
   settled: OperationEvent & {
-    ending: 'answered' | 'completed' | 'released' | 'freed' | 'parked';
+    ending: 'answered' | 'completed' | 'released' | 'freed' | 'parked' | 'interrupted';
     durationMs: number;
   };
   /** An attempt finds that it no longer owns its operation. */
@@ -31,6 +33,8 @@ export interface IdempotencyEventMap {
   callUnknown: OperationEvent & { phase: string };
   /** An operation now waits for an operator. */
   parked: OperationEvent & { reason: string };
+  /** An operation without phases failed after an effect, and now waits for an operator. */
+  interrupted: OperationEvent & { reason: string };
   /** The inbox has handled an event, or dropped it. */
   eventReceived: { consumer: string; duplicate: boolean };
   /** The broker has confirmed an outbox message, or all its handlers have succeeded. */
@@ -45,10 +49,11 @@ type EventName = keyof IdempotencyEventMap;
 type Listener<Name extends EventName> = (event: IdempotencyEventMap[Name]) => unknown;
 
 /** What the library does in this instance. A listener that throws or rejects is only logged. */
-@Injectable()
 export class IdempotencyEvents {
-  private readonly logger = new Logger(IdempotencyEvents.name);
   private readonly listeners = new Map<EventName, Listener<never>[]>();
+
+  /** @internal */
+  constructor(private readonly log: Log) {}
 
   /** Adds a listener, and returns the function that removes it. */
   on<Name extends EventName>(name: Name, listener: Listener<Name>): () => void {
@@ -65,7 +70,7 @@ export class IdempotencyEvents {
     const listeners = this.listeners.get(name) as Listener<Name>[] | undefined;
     if (!listeners) return;
     const report = (error: unknown): void =>
-      this.logger.error(`A listener for "${name}" failed. ${describeError(error)}`);
+      this.log.error(`A listener for "${name}" failed. ${describeError(error)}`);
     for (const listener of listeners) {
       try {
         (listener(event) as Partial<Promise<unknown>> | undefined)?.catch?.(report);

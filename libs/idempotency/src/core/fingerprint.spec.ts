@@ -2,8 +2,7 @@ import fc from 'fast-check';
 import { hash } from 'node:crypto';
 import { Readable } from 'node:stream';
 import { isDeepStrictEqual } from 'node:util';
-import { IdempotencyBodyUnreadableException } from '../nest/exceptions';
-import { fingerprintOf } from './fingerprint';
+import { fingerprintOf, NotDataError } from './fingerprint';
 
 const SEEDED = { seed: 1, numRuns: 1000 };
 
@@ -83,7 +82,7 @@ describe('fingerprintOf', () => {
         try {
           return fingerprintOf(value).length === 32;
         } catch (error) {
-          return error instanceof IdempotencyBodyUnreadableException;
+          return error instanceof NotDataError;
         }
       }),
       SEEDED,

@@ -1,4 +1,8 @@
-import { MAX_KEY_LENGTH } from '../nest/settings';
+/** The longest key, scope or id. */
+export const MAX_KEY_LENGTH = 255;
+
+/** What a template literal makes of a missing value, as a word of its own. */
+const MISSING_VALUE = /(?<![a-zA-Z\d])(undefined|null|NaN)(?![a-zA-Z\d])|\[object \w+\]/;
 
 /** A scope, an event id or a message key. A number and its digits are the same one. */
 export type Identifier = string | number | bigint;
@@ -13,4 +17,12 @@ export function identifierProblem(value: unknown): string | undefined {
   if (value.length > MAX_KEY_LENGTH) return `has over ${MAX_KEY_LENGTH} characters`;
   if (value.includes('\0') || !value.isWellFormed()) return 'is not valid text';
   return undefined;
+}
+
+/** The same for a scope, which all who lack one would share if it held `undefined` or the like. */
+export function scopeProblem(scope: unknown): string | undefined {
+  const problem = identifierProblem(scope);
+  if (problem) return problem;
+  const [missing] = MISSING_VALUE.exec(String(scope)) ?? [];
+  return missing && `holds "${missing}", which stands for a missing value`;
 }

@@ -1,15 +1,15 @@
-/** What a lease needs from outside. */
-export interface LeaseTerms {
-  leaseMs: number;
-  maxRunMs: number;
+import type { Runtime } from './runtime';
+import type { Ownership } from './store';
+
+/** The attempt that holds a lease. */
+export interface LeaseHolder extends Ownership {
+  readonly settings: { readonly leaseMs: number };
   /** When the statement that granted it was sent, on the scale of `performance.now()`. */
-  askedAt: number;
-  /** Resolves to whether the attempt still owns its operation. */
-  renew: () => Promise<boolean>;
+  readonly startedAt: number;
   /** The attempt may write nothing more: it was taken over, or has run for too long. */
-  onLost: () => void;
-  /** The attempt has run for `maxRunMs`. */
-  onOverdue: () => void;
+  onLeaseLost(): void;
+  /** Called once it has run for `maxRunMs`. */
+  abandon(): unknown;
 }
 
 /** An attempt's right to run. It renews itself three times per term, so that two may fail. */
@@ -19,8 +19,11 @@ export class Lease {
   private timer?: NodeJS.Timeout;
   private watchers?: Set<() => void>;
 
-  constructor(private readonly terms: LeaseTerms) {
-    this.heldUntil = terms.askedAt + terms.leaseMs;
+  constructor(
+    private readonly runtime: Runtime,
+    private readonly holder: LeaseHolder,
+  ) {
+    this.heldUntil = holder.startedAt + holder.settings.leaseMs;
     this.schedule();
   }
 
@@ -34,18 +37,33 @@ export class Lease {
     return () => watchers.delete(onLost);
   }
 
-  /** Whether it is held. Asks the database only if it may have lapsed, as after a long pause. */
-  async confirm(): Promise<boolean> {
-    if (this.state === 'held' && performance.now() >= this.heldUntil) await this.renew();
-    return this.state === 'held';
+  /** Makes a write that only the owner can make. Throws a refusal unless it has committed. */
+  async fence(write: () => Promise<boolean>): Promise<void> {
+    const { exceptions } = this.runtime;
+    let isOwner: boolean;
+    try {
+      isOwner = !this.isLost && (await write());
+    } catch (cause) {
+      throw exceptions.refusal('store_unavailable', { cause });
+    }
+    if (isOwner) return;
+    this.lose();
+    throw exceptions.refusal('key_in_use');
   }
 
-  /** The database has said that the operation has another owner. */
+  /** Throws a refusal unless it is held. Asks the store only if it may have lapsed, as in a pause. */
+  confirm(): Promise<void> {
+    return this.fence(
+      async () => this.state === 'held' && (performance.now() < this.heldUntil || this.renew()),
+    );
+  }
+
+  /** The store has said that the operation has another owner. */
   lose(): void {
     if (this.state !== 'held') return;
     this.state = 'lost';
     this.watchers?.forEach((onLost) => onLost());
-    this.terms.onLost();
+    this.holder.onLeaseLost();
   }
 
   /** Stops the renewals. */
@@ -55,23 +73,24 @@ export class Lease {
   }
 
   private schedule(): void {
-    const { leaseMs, maxRunMs } = this.terms;
-    this.timer = setTimeout(() => this.tick(), Math.ceil(Math.min(leaseMs / 3, maxRunMs))).unref();
+    const delayMs = Math.ceil(Math.min(this.holder.settings.leaseMs / 3, this.runtime.maxRunMs));
+    this.timer = setTimeout(() => this.tick(), delayMs).unref();
   }
 
   private tick(): void {
-    if (performance.now() - this.terms.askedAt >= this.terms.maxRunMs) {
-      this.lose();
-      return this.terms.onOverdue();
+    if (performance.now() - this.holder.startedAt >= this.runtime.maxRunMs) {
+      return void this.holder.abandon();
     }
     this.schedule();
     // A failure changes nothing: every write is fenced, and the next tick tries again.
-    if (this.state === 'held') this.renew().catch(() => undefined);
+    if (this.state === 'held') this.fence(() => this.renew()).catch(() => undefined);
   }
 
-  private async renew(): Promise<void> {
+  private async renew(): Promise<boolean> {
+    const { leaseMs } = this.holder.settings;
     const askedAt = performance.now();
-    if (await this.terms.renew()) this.heldUntil = askedAt + this.terms.leaseMs;
-    else this.lose();
+    const isOwner = await this.runtime.store.renew(this.holder, leaseMs);
+    if (isOwner) this.heldUntil = askedAt + leaseMs;
+    return isOwner;
   }
 }

@@ -1,59 +1,96 @@
-import { describeError, IdempotencyUsageError } from './errors';
-import type { Attempt } from './attempt';
-import { type AttemptContext, attemptContext } from './attempt-context';
-import type { PhaseRecord, RecordedPhase, RecordKind } from './phase-record';
+import { UnknownKeyError } from './cipher';
+import type { CodecOptions } from './codec';
+import type { Effects } from './effects';
+import { IdempotencyUsageError, UnfinishedError } from './errors';
+import type { Lease } from './lease';
+import { checkOptions, type Rules } from './option-rules';
+import type { Records } from './records';
+import type { Runtime } from './runtime';
+import type { Isolation, OperationSettings } from './settings';
+import type {
+  Dated,
+  OperationRequest,
+  OperationState,
+  Ownership,
+  PhaseRecord,
+  RecordKind,
+  Transaction,
+} from './store';
 
-/** What both kinds of phase do with their records. */
-export abstract class Phase<T> {
-  protected abstract readonly kind: 'transaction' | 'call';
-  protected readonly attempt: Attempt;
-  /** What earlier attempts recorded under this name, oldest first. */
-  protected readonly records: readonly RecordedPhase[];
+/** An attempt, as its phases see it. */
+export interface PhaseOwner extends Ownership {
+  readonly runtime: Runtime;
+  readonly request: OperationRequest;
+  readonly settings: OperationSettings;
+  readonly number: number;
+  readonly state: OperationState;
+  readonly lease: Lease;
+  readonly records: Records;
+  readonly effects: Effects;
+  readonly fault?: { error: unknown };
+  /** Notes a fault that the handler cannot catch away, and returns its error. */
+  fail(error: unknown, kind?: 'lasting'): unknown;
+  begin(isolation?: Isolation): Promise<Transaction>;
+  reach(point: string): Promise<void> | undefined;
+}
+
+/** A record that cannot be read must never be taken for a missing one. Returns the error to throw. */
+export function unreadable(attempt: PhaseOwner, what: string, cause: unknown): unknown {
+  if (!(cause instanceof UnknownKeyError)) {
+    const problem = `${what} cannot be read: ${(cause as Error).message}`;
+    return attempt.fail(new IdempotencyUsageError(problem), 'lasting');
+  }
+  const wait = new UnfinishedError(`${what} waits for an instance that has its encryption key.`);
+  return attempt.fail(attempt.runtime.exceptions.refusal('outcome_unknown', { cause: wait }));
+}
+
+/** One phase of an attempt: what transactions and calls both do with their records. */
+export class Phase {
+  /** What earlier attempts recorded under its name, oldest first. */
+  readonly records: readonly Dated<PhaseRecord>[];
 
   constructor(
-    private readonly context: AttemptContext,
-    protected readonly name: string,
+    readonly attempt: PhaseOwner,
+    readonly name: string,
   ) {
-    this.attempt = context.attempt;
-    this.records = this.attempt.journal.of(name);
+    this.records = attempt.records.of(name);
   }
 
-  /** Resolves to the recorded result, or else does the phase's work and records that. */
-  abstract run(): Promise<T>;
-
-  /** Runs the application's function for this phase. */
-  protected inside<Result>(work: () => Result): Result {
-    const phase = { name: this.name, kind: this.kind };
-    return attemptContext.run({ ...this.context, phase }, work);
-  }
-
-  /** A record of a result, and the copy of the result that a resumed attempt would get. */
-  protected record(kind: RecordKind, result: T): [PhaseRecord, T] {
+  /** Returns the options that are set. */
+  check<Options extends object>(options: Options, rules: Rules<Options>): Options {
     try {
-      return this.attempt.journal.make(this.name, kind, result, { lenient: kind === 'result' });
+      return checkOptions(`phase "${this.name}"`, options, rules);
     } catch (error) {
-      const message = `The result of phase "${this.name}" cannot be recorded: ${(error as Error).message}.`;
-      throw this.attempt.progress.note({ error: new IdempotencyUsageError(message) });
+      throw this.attempt.fail(new IdempotencyUsageError((error as Error).message), 'lasting');
     }
   }
 
-  /** A record that cannot be read must never be taken for a missing one. */
-  protected read<Content>(record: PhaseRecord): Content {
+  read<Content>(record: PhaseRecord): Content {
     try {
-      return this.attempt.journal.read(record) as Content;
+      return this.attempt.records.read(record) as Content;
     } catch (error) {
-      throw this.park(`has a record that cannot be read. ${describeError(error)}`);
+      throw unreadable(this.attempt, `Phase "${this.name}" has a record that`, error);
+    }
+  }
+
+  /** A record of a result, and the copy of the result that a resumed attempt would get. */
+  record<T>(kind: RecordKind, result: T, options?: CodecOptions): [PhaseRecord, T] {
+    try {
+      return this.attempt.records.make(this.name, kind, result, options);
+    } catch (error) {
+      const problem = `The result of phase "${this.name}" cannot be recorded: ${(error as Error).message}.`;
+      throw this.attempt.fail(new IdempotencyUsageError(problem), 'lasting');
     }
   }
 
   /** A completed operation only reads its records. */
-  protected refuseIfCompleted(): void {
+  refuseIfCompleted(): void {
     if (this.attempt.state === 'completed') throw this.park('is new to a completed operation.');
   }
 
   /** Leaves the operation to an operator, and returns the error to throw. */
-  protected park(problem: string): unknown {
-    const error = new IdempotencyUsageError(`Phase "${this.name}" ${problem}`);
-    return this.attempt.progress.note({ error, parks: true });
+  park(problem: string, cause?: unknown): unknown {
+    const error = new IdempotencyUsageError(`Phase "${this.name}" ${problem}`, { cause });
+    return this.attempt.fail(error, 'lasting');
   }
 }

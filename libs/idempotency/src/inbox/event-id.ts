@@ -1,5 +1,5 @@
 import { IdempotencySetupError, IdempotencyUsageError } from '../core/errors';
-import { type Identifier, identifierProblem } from '../core/identifier';
+import { type Identifier, identifierProblem, scopeProblem } from '../core/identifier';
 import { text } from '../core/option-rules';
 
 const MAX_IDS = 16;
@@ -15,6 +15,11 @@ export interface InboxEvent {
   id: Identifier | readonly Identifier[];
   /** Keeps apart senders whose ids may collide. */
   scope?: Identifier;
+  /**
+   * `true`: what the handler does outside the transaction may happen again. `false`: it has effects
+   * that cannot be seen, so it never runs a second time. Default: its effects are watched.
+   */
+  repeatable?: boolean;
 }
 
 /** An event as the inbox stores it. */
@@ -22,6 +27,7 @@ export interface Marker {
   consumer: string;
   scope: string;
   ids: string[];
+  repeatable?: boolean;
 }
 
 /** Throws where a decorator's options name no consumer. */
@@ -33,7 +39,7 @@ export function requireConsumer(place: string, options?: { consumer?: string }):
 }
 
 /** Throws on an event without a usable id, which would make all such events duplicates of one. */
-export function markerOf({ consumer, id, scope }: InboxEvent): Marker {
+export function markerOf({ consumer, id, scope, repeatable }: InboxEvent): Marker {
   if (!CONSUMER.accepts(consumer)) {
     throw new IdempotencyUsageError(`The "consumer" of an event must be ${CONSUMER.expected}.`);
   }
@@ -44,7 +50,7 @@ export function markerOf({ consumer, id, scope }: InboxEvent): Marker {
     );
   }
   const stored = (part: string, value: unknown): string => {
-    const problem = identifierProblem(value);
+    const problem = part === 'scope' ? scopeProblem(value) : identifierProblem(value);
     if (!problem) return String(value);
     throw new IdempotencyUsageError(
       `The ${part} of an event for "${consumer}" ${problem}, so the event was not handled. It must be a string or a whole number.`,
@@ -52,6 +58,7 @@ export function markerOf({ consumer, id, scope }: InboxEvent): Marker {
   };
   return {
     consumer,
+    repeatable,
     scope: scope === undefined ? '' : stored('scope', scope),
     // Sorted, so that two deliveries with overlapping ids lock them in the same order.
     ids: [...new Set(ids.map((each) => stored('id', each)))].sort(),

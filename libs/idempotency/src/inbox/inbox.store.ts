@@ -1,8 +1,8 @@
 import { Injectable } from '@nestjs/common';
 import { Database } from '../postgres/database';
 import { bytesArray, textArray } from '../postgres/parameters';
-import type { Statement } from '../postgres/pipeline';
-import type { OpenTransaction } from '../postgres/transaction';
+import type { Statement } from '../postgres/pg-internals';
+import type { OpenTransaction } from '../postgres/transactions';
 import type { Marker } from './event-id';
 
 /** Providers let an operator send a webhook again for 30 days. */

@@ -1,12 +1,13 @@
 import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
-import { Poller } from '../nest/poller';
 import { Attempt } from '../core/attempt';
-import { AttemptServices } from '../core/attempt-services';
-import { Endings } from '../core/endings';
-import { Settler } from '../core/settler';
-import { type TakenOperation, TakeoversStore } from '../core/takeovers.store';
-import { Entries } from '../nest/entries';
+import { IdempotencyUsageError } from '../core/errors';
+import { type EntryContent, placeOf } from '../core/records';
+import { Runtime } from '../core/runtime';
+import type { OperationId, TakenOperation } from '../core/store';
+import { Poller } from '../nest/poller';
+import { ResumableMethods } from '../nest/resumable';
 import { Settings } from '../nest/settings';
+import { PostgresStore } from '../postgres/store';
 
 /** Finishes abandoned operations. It runs in every instance; the takeover decides who gets each. */
 @Injectable()
@@ -18,11 +19,9 @@ export class Completer implements OnApplicationBootstrap, OnModuleDestroy {
 
   constructor(
     private readonly settings: Settings,
-    private readonly entries: Entries,
-    private readonly takeovers: TakeoversStore,
-    private readonly endings: Endings,
-    private readonly settler: Settler,
-    private readonly services: AttemptServices,
+    private readonly methods: ResumableMethods,
+    private readonly store: PostgresStore,
+    private readonly runtime: Runtime,
   ) {
     this.poller = new Poller(Completer.name, settings.completer.intervalMs, async () => {
       void (await this.startDue());
@@ -53,14 +52,18 @@ export class Completer implements OnApplicationBootstrap, OnModuleDestroy {
   }
 
   private async fillRoom(): Promise<Promise<void>[]> {
-    const limit = this.settings.completer.concurrency - this.resuming.size;
+    const { completer, service, handler } = this.settings;
+    const limit = completer.concurrency - this.resuming.size;
     if (limit <= 0) return [];
-    const except = this.services.running.all().filter(({ journal }) => journal.isUsed);
+    const selection = {
+      entries: this.methods.names,
+      services: service.resumes,
+      parkAfterMs: completer.parkAfterMs,
+      except: this.runtime.running.all().filter(({ records }) => records.exist),
+      limit,
+    };
     const askedAt = performance.now();
-    const due = await this.takeovers.takeDue(
-      { entries: this.entries.names, except, limit },
-      this.settings.handler.leaseMs,
-    );
+    const due = await this.store.takeOverDue(selection, handler.leaseMs);
     this.backlog = due.length === limit;
     return due.map((taken) => this.track(this.resume(taken, askedAt)));
   }
@@ -74,25 +77,62 @@ export class Completer implements OnApplicationBootstrap, OnModuleDestroy {
   }
 
   private async resume(taken: TakenOperation, askedAt: number): Promise<void> {
-    const { scope, key, fingerprint, owner, attempts } = taken;
-    const { handler, completer } = this.settings;
-    const retentionMs = taken.retentionMs ?? handler.retentionMs;
-    const settings = { ...handler, retentionMs, transactional: false };
-    const request = { scope, key, fingerprint, settings };
-    const attempt = new Attempt(this.services, request, { owner, askedAt, taken });
-    this.services.events.emit('takenOver', { scope, key, attempt: attempts, by: 'completer' });
+    const { scope, key, fingerprint, owner, entry } = taken;
+    const { handler: defaults, completer } = this.settings;
+    const { repeatable, keyLifetimeMs = defaults.keyLifetimeMs, context } = this.peekAtEntry(taken);
+    const retentionMs = taken.retentionMs ?? defaults.retentionMs;
+    const settings = { ...defaults, retentionMs, repeatable, keyLifetimeMs, transactional: false };
+    const request = { scope, key, fingerprint, handler: `@Resumable('${entry?.name}')`, settings };
+    const attempt = new Attempt(this.runtime, request, {
+      owner,
+      askedAt,
+      taken,
+      byCompleter: true,
+    });
 
-    const method = taken.entry === null ? undefined : this.entries.find(taken.entry);
-    if (method && taken.openMs! < completer.parkAfterMs) {
-      const ended = attempt.run(method).then((outcome) => this.endings.complete(attempt, outcome));
-      // A method that never settles must not keep its place for ever.
-      return Promise.race([ended, new Promise<void>((resolve) => attempt.lease.watch(resolve))]);
+    const method = entry && this.methods.find(entry.name);
+    if (!method || taken.openMs! >= completer.parkAfterMs) {
+      const parksFor = entry
+        ? 'It has been open for too long.'
+        : 'Its client has gone, and it has no @Resumable method.';
+      return void (await attempt.end({ status: 503, parksFor }));
     }
-    const reason =
-      taken.entry === null
-        ? 'Its client has gone, and it has no @Resumable method.'
-        : 'It has been open for too long.';
-    const error = `${reason} ${taken.lastError ?? ''}`.trim();
-    await this.settler.settle(attempt, { ending: 'parked', error });
+    const ended = attempt
+      .run(() => this.inContext(context, { scope, key }, method))
+      .then((outcome) => attempt.end(attempt.responseTo(outcome)));
+    // A method that never settles must not keep its place for ever.
+    await Promise.race([ended, new Promise<void>((resolve) => attempt.lease.watch(resolve))]);
+  }
+
+  /** An entry that cannot be read is reported when its method is entered. */
+  private peekAtEntry(taken: TakenOperation): Partial<EntryContent> {
+    const { codec, cipher } = this.runtime;
+    try {
+      const bytes = cipher.open(taken.entry!.arguments, placeOf('arguments', taken));
+      return codec.decode(bytes, { dataClasses: [] }) as EntryContent;
+    } catch {
+      return {};
+    }
+  }
+
+  /** The method's own promise counts, because `restore` may forget to return it. */
+  private async inContext(
+    data: unknown,
+    operation: OperationId,
+    method: () => unknown,
+  ): Promise<unknown> {
+    const { context } = this.runtime;
+    if (!context) return method();
+    let running: Promise<unknown> | undefined;
+    const run = (): Promise<unknown> => {
+      running ??= Promise.resolve(method());
+      running.catch(() => undefined);
+      return running;
+    };
+    await context.restore(data, run, operation);
+    if (running) return running;
+    throw new IdempotencyUsageError(
+      '"context.restore" must call its second argument, and return that promise.',
+    );
   }
 }

@@ -1,7 +1,7 @@
 import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
 import { Poller } from '../nest/poller';
 import { InboxStore } from '../inbox/inbox.store';
-import { ExpiryStore } from '../core/expiry.store';
+import { PostgresStore } from '../postgres/store';
 import { Settings } from '../nest/settings';
 
 /** Deletes what has expired, in small batches. It runs in every instance. */
@@ -11,7 +11,7 @@ export class Reaper implements OnApplicationBootstrap, OnModuleDestroy {
 
   constructor(
     private readonly settings: Settings,
-    private readonly expiry: ExpiryStore,
+    private readonly store: PostgresStore,
     private readonly inbox: InboxStore,
   ) {
     const { intervalMs, batchSize } = settings.reaper;
@@ -30,9 +30,9 @@ export class Reaper implements OnApplicationBootstrap, OnModuleDestroy {
     return this.poller.stop();
   }
 
-  /** Deletes one batch of operations and one of inbox ids, and returns how many rows they had. */
+  /** Deletes one batch each of operations, tombstones and inbox ids, and returns how many rows they had. */
   async runOnce(): Promise<number> {
     const { batchSize } = this.settings.reaper;
-    return (await this.expiry.deleteOldest(batchSize)) + (await this.inbox.deleteOldest(batchSize));
+    return (await this.store.deleteExpired(batchSize)) + (await this.inbox.deleteOldest(batchSize));
   }
 }

@@ -1,17 +1,7 @@
 import { HttpException } from '@nestjs/common';
 import { STATUS_CODES } from 'node:http';
-
-/** The `code` in the body of each refusal. */
-export type IdempotencyErrorCode =
-  | 'idempotency_key_missing'
-  | 'idempotency_key_invalid'
-  | 'idempotency_scope_invalid'
-  | 'idempotency_body_unreadable'
-  | 'idempotency_key_reused'
-  | 'idempotency_key_in_use'
-  | 'idempotency_answer_not_kept'
-  | 'idempotency_outcome_unknown'
-  | 'idempotency_store_unavailable';
+import type { Exceptions, Refusal } from '../core/errors';
+import type { IdempotencyErrorCode } from '../core/events';
 
 /** A refusal by the library. It is never saved as an answer. */
 export abstract class IdempotencyException extends HttpException {
@@ -26,7 +16,7 @@ export abstract class IdempotencyException extends HttpException {
     cause?: unknown,
   ) {
     super({ statusCode: status, error: STATUS_CODES[status], message, code }, status, { cause });
-    if (status === 409 || status === 503) this.retryAfterSeconds = 1;
+    if (status === 503) this.retryAfterSeconds = 1;
   }
 
   override getResponse(): string | object {
@@ -85,18 +75,16 @@ export class IdempotencyBodyUnreadableException extends IdempotencyException {
 
 /** 422: the key belongs to a request with another fingerprint. */
 export class IdempotencyKeyReusedException extends IdempotencyException {
-  constructor() {
-    super(
-      422,
-      'idempotency_key_reused',
-      'This idempotency key was used for a different request. Repeat that request exactly, or use a new key for a new intent.',
-    );
+  constructor(
+    message = 'This idempotency key was used for a different request. Repeat that request exactly, or use a new key for a new intent.',
+  ) {
+    super(422, 'idempotency_key_reused', message);
   }
 }
 
 /** 409: another attempt holds the lease. */
 export class IdempotencyKeyInUseException extends IdempotencyException {
-  constructor() {
+  constructor(override readonly retryAfterSeconds = 1) {
     super(
       409,
       'idempotency_key_in_use',
@@ -140,3 +128,25 @@ export class IdempotencyStoreUnavailableException extends IdempotencyException {
     );
   }
 }
+
+const REFUSALS: Record<
+  Refusal,
+  (details: { cause?: unknown; retryAfterSeconds?: number }) => Error
+> = {
+  key_reused: () => new IdempotencyKeyReusedException(),
+  key_in_use: ({ retryAfterSeconds }) => new IdempotencyKeyInUseException(retryAfterSeconds),
+  answer_not_kept: ({ cause }) => new IdempotencyAnswerNotKeptException(cause),
+  outcome_unknown: ({ cause }) => new IdempotencyOutcomeUnknownException(cause),
+  store_unavailable: ({ cause }) => new IdempotencyStoreUnavailableException(cause),
+};
+
+/** Nest's exceptions, for the core. */
+export const EXCEPTIONS: Exceptions = {
+  refusal: (reason, details = {}) => REFUSALS[reason](details),
+  isRefusal: (error) => error instanceof IdempotencyException,
+  read: (error) =>
+    error instanceof HttpException
+      ? { status: error.getStatus(), response: error.getResponse() }
+      : undefined,
+  create: ({ status, response }) => new HttpException(response, status),
+};

@@ -1,18 +1,21 @@
-import { type ExecutionContext, type OnModuleInit, RequestMethod, type Type } from '@nestjs/common';
+import {
+  type ExecutionContext,
+  type OnModuleInit,
+  RequestMethod,
+  type Type,
+  VersioningType,
+} from '@nestjs/common';
 import type { ApplicationConfig, DiscoveryService, MetadataScanner } from '@nestjs/core';
 import { IdempotencySetupError } from '../core/errors';
 import type { IdempotentOptions } from './options';
 import type { HandlerSettings, Settings } from './settings';
-import { rootTypeOf } from './graphql/resolver';
 import { describeRoute } from './http/openapi';
-import { type Route, routeOf } from './http/route';
+import { variantOf } from '../core/fingerprint';
+import { interceptorsOf, rootTypeOf, type Route, routeOf, setInterceptors } from './internals';
 import { type Listener, listenerOf } from './messages/internals';
 
 /** The metadata key of a decorator's options. */
 export const IDEMPOTENT = 'payonce:idempotent';
-
-/** Nest's metadata key for interceptors. */
-const INTERCEPTORS = '__interceptors__';
 
 /** Marks a method whose interceptor was put there for its class, by an earlier start. */
 const FOR_CLASS = 'payonce:for-class';
@@ -28,6 +31,8 @@ export interface Handler {
   name: string;
   settings: HandlerSettings;
   route?: Route;
+  /** Tells it from the other routes of its path. */
+  variant?: number;
   /** It is a GraphQL resolver. */
   resolves: boolean;
   listener?: Listener;
@@ -59,6 +64,8 @@ export class Handlers implements OnModuleInit {
       );
     }
     this.refuseCustomProviders();
+    for (const handler of this.all())
+      handler.variant = handler.route && this.variantOf(handler.route);
   }
 
   /** Nothing for a method that only shares its code with a decorated one. */
@@ -74,6 +81,16 @@ export class Handlers implements OnModuleInit {
 
   all(): Handler[] {
     return [...this.byClass.values()].flatMap((handlers) => [...handlers.values()]);
+  }
+
+  /** By its oldest version, which stays when newer ones are added. A version in the path needs none. */
+  private variantOf({ version, host }: Route): number | undefined {
+    const versioning = this.config.getVersioning();
+    const isHidden = versioning !== undefined && versioning.type !== VersioningType.URI;
+    if (!isHidden && host === undefined) return undefined;
+    const versions = isHidden ? [version ?? versioning.defaultVersion].flat().map(String) : [];
+    const [oldest] = versions.sort((a, b) => a.localeCompare(b, 'en', { numeric: true }));
+    return variantOf(`${oldest} ${String([host].flat()[0])}`);
   }
 
   /** Nest creates no interceptors for them, so their handlers would run unprotected. */
@@ -129,8 +146,8 @@ export class Handlers implements OnModuleInit {
       Reflect.defineMetadata(PROPERTY, property, method);
 
       if (!methodOptions) Reflect.defineMetadata(FOR_CLASS, true, method);
-      Reflect.defineMetadata(INTERCEPTORS, [...this.others(method), this.interceptor], method);
-      if (route) describeRoute(type, method, route, settings, this.settings.minKeyLength);
+      setInterceptors(method, [...this.others(method), this.interceptor]);
+      if (route) describeRoute(type, method, route, settings);
     }
     if (classOptions && !takesRequests) {
       throw new IdempotencySetupError(
@@ -146,7 +163,7 @@ export class Handlers implements OnModuleInit {
     const options = this.optionsOf(type);
     if (!options) return undefined;
     Reflect.defineMetadata(IDEMPOTENT, options, type);
-    Reflect.defineMetadata(INTERCEPTORS, this.others(type), type);
+    setInterceptors(type, this.others(type));
     return options;
   }
 
@@ -160,8 +177,4 @@ export class Handlers implements OnModuleInit {
   private others(target: object): unknown[] {
     return interceptorsOf(target).filter((other) => other !== this.interceptor);
   }
-}
-
-function interceptorsOf(target: object): unknown[] {
-  return (Reflect.getMetadata(INTERCEPTORS, target) as unknown[] | undefined) ?? [];
 }

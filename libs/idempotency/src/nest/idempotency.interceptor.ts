@@ -7,6 +7,8 @@ import {
   Optional,
 } from '@nestjs/common';
 import type { Observable } from 'rxjs';
+import { OUTERMOST } from './internals';
+import { AROUND_OUTER_INTERCEPTORS } from './outer-interceptors';
 import { IdempotencySetupError } from '../core/errors';
 import { GraphqlTransport } from './graphql/graphql-transport';
 import { Handlers } from './handlers';
@@ -16,6 +18,9 @@ import { MessageTransport } from './messages/message-transport';
 /** Hands a request to its transport. `@Idempotent()` applies it, as the innermost interceptor. */
 @Injectable()
 export class IdempotencyInterceptor implements NestInterceptor {
+  /** @internal */
+  readonly [OUTERMOST] = AROUND_OUTER_INTERCEPTORS;
+
   constructor(
     // Optional only so that the error can name the fix.
     @Optional() @Inject(Handlers) private readonly handlers: Handlers,

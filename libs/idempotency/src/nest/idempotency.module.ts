@@ -5,6 +5,7 @@ import {
   Module,
   type ModuleMetadata,
   type OnApplicationShutdown,
+  type OnModuleDestroy,
   Optional,
   type Provider,
 } from '@nestjs/common';
@@ -12,7 +13,7 @@ import { DiscoveryModule, ModulesContainer } from '@nestjs/core';
 import { Database } from '../postgres/database';
 import { IdempotencySetupError } from '../core/errors';
 import type { IdempotencyOptions } from './options';
-import { databaseProvider, SERVICES } from './providers';
+import { ormProvider, SERVICES } from './providers';
 import { Settings } from './settings';
 
 /** The options of `IdempotencyModule.forRootAsync`. */
@@ -26,7 +27,7 @@ export interface IdempotencyAsyncOptions extends Pick<ModuleMetadata, 'imports'>
 /** Import it once, in the root module, beside `TypeOrmModule.forRoot`. */
 @Global()
 @Module({})
-export class IdempotencyModule implements OnApplicationShutdown {
+export class IdempotencyModule implements OnModuleDestroy, OnApplicationShutdown {
   constructor(
     // Optional only so that the error can name the fix.
     @Optional() private readonly database: Database,
@@ -56,13 +57,17 @@ export class IdempotencyModule implements OnApplicationShutdown {
       inject,
       useFactory: async (...injected: unknown[]) => new Settings(await useFactory(...injected)),
     };
-    const providers = [settings, databaseProvider(dataSource), ...SERVICES];
+    const providers = [settings, ormProvider(dataSource), ...SERVICES];
     return {
       module: IdempotencyModule,
       imports: [DiscoveryModule, ...imports],
       providers,
       exports: providers,
     };
+  }
+
+  onModuleDestroy(): void {
+    this.database.beginShutdown();
   }
 
   /** Runs after the server has stopped taking requests, and waits for those that still run. */

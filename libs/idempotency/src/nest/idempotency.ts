@@ -1,22 +1,23 @@
 import { Injectable } from '@nestjs/common';
+import { runOnce } from '../core/attempt';
 import { IdempotencyUsageError } from '../core/errors';
-import { IdempotencyException } from './exceptions';
-import { IdempotencyEvents } from '../core/events';
-import type { OperationOptions } from './options';
+import { fingerprintOf, variantOf } from '../core/fingerprint';
+import { Runtime } from '../core/runtime';
+import type { OperationOptions } from '../core/settings';
+import type { OperationRequest } from '../core/store';
+import { IdempotencyException, IdempotencyKeyReusedException } from './exceptions';
+import { asRefusal, checkKey, checkScope } from './identify';
 import { Settings } from './settings';
-import { fingerprintOf } from '../core/fingerprint';
-import { checkKey, checkScope } from '../core/key';
-import { ValueOperations } from '../core/value-operations';
-
-// The application makes these keys itself, so a short one such as "2027-01" is no mistake.
-const KEY_RULES = { required: true, minLength: 1, expectedIn: 'the option "key"' };
 
 /** Names an operation for `Idempotency.run`, and says how it runs. */
 export interface RunOptions extends OperationOptions {
   /** Whose key it is. */
   scope: string | number;
   key: string;
-  /** The data that says what is asked. Another value under the same key is refused. */
+  /**
+   * The data that says what is asked. Another value under the same key is refused. Without it, so
+   * is a function that calls other methods; `null` accepts any function.
+   */
   fingerprint?: unknown;
 }
 
@@ -24,33 +25,55 @@ export interface RunOptions extends OperationOptions {
 @Injectable()
 export class Idempotency {
   constructor(
-    private readonly operations: ValueOperations,
+    private readonly runtime: Runtime,
     private readonly settings: Settings,
-    private readonly events: IdempotencyEvents,
   ) {}
 
   /**
    * Runs `work` once for a scope and key, and gives every later caller its value or its final
    * error. `work` may use `Phases`. It throws the same exceptions as an `@Idempotent()` route.
    */
-  async run<T>(
-    { scope, key, fingerprint, ...options }: RunOptions,
-    work: () => T | Promise<T>,
-  ): Promise<T> {
+  async run<T>(options: RunOptions, work: () => T | Promise<T>): Promise<T> {
     if (typeof work !== 'function') {
       throw new IdempotencyUsageError('Idempotency.run needs a function as its second argument.');
     }
     try {
-      const request = {
-        scope: checkScope(scope),
-        key: checkKey(key, KEY_RULES),
-        fingerprint: fingerprintOf(['run', fingerprint]),
-        settings: this.settings.forOperation('Idempotency.run', options),
-      };
-      return await this.operations.run(request, work);
+      return await runOnce(this.runtime, this.identify(options, work), work);
     } catch (error) {
-      if (error instanceof IdempotencyException) this.events.emit('refused', { code: error.code });
-      throw error;
+      if (error instanceof IdempotencyException) {
+        this.runtime.events.emit('refused', { code: error.code });
+      }
+      if (!(error instanceof IdempotencyKeyReusedException) || options.fingerprint !== undefined)
+        throw error;
+      throw new IdempotencyKeyReusedException(
+        'This key was used by another job or request. Give each job its own keys. If it is the same job and its code has changed, pass "fingerprint: null".',
+      );
     }
   }
+
+  private identify(
+    { scope, key, fingerprint, ...options }: RunOptions,
+    work: () => unknown,
+  ): OperationRequest {
+    try {
+      return {
+        scope: checkScope(scope),
+        // The application makes these keys itself, so a short one such as "2027-01" is no mistake.
+        key: checkKey(key, 1, 'the option "key"'),
+        fingerprint: fingerprintOf(['run', fingerprint]),
+        variant: fingerprint === undefined ? variantOf(methodsCalledBy(work)) : undefined,
+        handler: 'A job in Idempotency.run',
+        settings: this.settings.forOperation('Idempotency.run', options),
+      };
+    } catch (error) {
+      throw asRefusal(error);
+    }
+  }
+}
+
+/** What tells two jobs apart, and survives a minifier and most edits: the names of what they call. */
+function methodsCalledBy(work: () => unknown): string {
+  const source = work.toString();
+  const methods = source.match(/\.[\w$#]+(?=\()/g);
+  return methods ? [...new Set(methods)].sort().join() : work.name + source.replace(/\s+/g, '');
 }

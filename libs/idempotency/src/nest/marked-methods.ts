@@ -1,4 +1,5 @@
 import type { DiscoveryService, MetadataScanner } from '@nestjs/core';
+import { types } from 'node:util';
 
 type Method = (...values: unknown[]) => unknown;
 
@@ -48,4 +49,14 @@ export function* markedMethods<Mark>(
       };
     }
   }
+}
+
+/** The application's providers that are objects. A proxy may throw when it is touched outside a request. */
+export function providersOf(discovery: DiscoveryService): object[] {
+  return discovery
+    .getProviders()
+    .map(({ instance }): unknown => instance)
+    .filter(
+      (instance) => typeof instance === 'object' && instance && !types.isProxy(instance),
+    ) as object[];
 }

@@ -1,30 +1,10 @@
 import type { ExecutionContext, Type } from '@nestjs/common';
 import type { DataSource } from 'typeorm';
-
-/** A PostgreSQL isolation level, spelt as in TypeORM. */
-export type Isolation = 'READ UNCOMMITTED' | 'READ COMMITTED' | 'REPEATABLE READ' | 'SERIALIZABLE';
+import type { ContextOptions, OperationOptions } from '../core/settings';
 
 /** Reads something from a request. Annotate `request` with the application's own type. */
 // eslint-disable-next-line @typescript-eslint/no-explicit-any -- only the application knows it
 export type RequestReader<T> = (request: any, context: ExecutionContext) => T | Promise<T>;
-
-/** How an operation runs, whatever started it. */
-export interface OperationOptions {
-  /** How long an attempt's right to run lasts without a renewal. Default: 30,000. */
-  leaseMs?: number;
-  /** How long a finished operation is remembered. Default: 72 hours. */
-  retentionMs?: number;
-  /** How long a concurrent duplicate waits for the answer before it gets 409. Default: 0. */
-  waitMs?: number;
-  /** Decides whether a failure is the operation's final answer, in place of the error policy. */
-  saveIf?: (outcome: { status: number; error: unknown }) => boolean;
-  /** Commits the handler's writes and its answer together. Default: `false`. */
-  transactional?: boolean;
-  /** The isolation level of that transaction, and of phases. Default: the database's. */
-  isolation?: Isolation;
-  /** A larger answer is sent but not kept, and its retries get 410. Default: 4 MiB. */
-  maxAnswerBytes?: number;
-}
 
 /** The options of `@Idempotent()`. Handler beats controller beats module. */
 export interface IdempotentOptions extends OperationOptions {
@@ -48,7 +28,7 @@ export interface CompleterOptions {
   concurrency?: number;
   /** The wait after the first failed attempt. It doubles with each one. Default: 1,000. */
   minDelayMs?: number;
-  /** The longest wait between attempts. Default: one hour. */
+  /** The longest wait between attempts. Default: 10 minutes. */
   maxDelayMs?: number;
   /** How long an operation may stay open before it is parked. Default: 48 hours. */
   parkAfterMs?: number;
@@ -80,6 +60,13 @@ export interface IdempotencyOptions extends IdempotentOptions {
   migrate?: boolean;
   /** Finishes abandoned operations. Default: on. */
   completer?: boolean | CompleterOptions;
+  /**
+   * Carries what a request knows, such as its tenant, into the attempts of the completer. `false`
+   * says that `@Resumable` methods need none of it.
+   */
+  context?: ContextOptions | false;
+  /** Tells apart services that share these tables. Default: the name in `package.json`. */
+  service?: string;
   /** Deletes expired operations. Default: on. */
   reaper?: boolean | ReaperOptions;
   /** Classes, besides entities, that a phase may return. */

@@ -1,25 +1,9 @@
 import { Injectable } from '@nestjs/common';
-import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { EntityManager } from 'typeorm';
-import { Transactions } from '../postgres/transactions';
+import type { CallContext, CallOptions } from '../core/calls';
 import { IdempotencyUsageError } from '../core/errors';
-import { IdempotencyKeyInUseException } from './exceptions';
-import { IdempotencyEvents } from '../core/events';
-import type { Attempt } from '../core/attempt';
-import { type AttemptContext, attemptContext } from '../core/attempt-context';
-import { strayed } from '../core/review';
+import { type PhaseSequence, position, type TransactionOptions } from '../core/phases';
 import { inPhaseSpan } from '../telemetry/phase-span';
-import { CallPhase } from '../core/call-phase';
-import type { Phase } from '../core/phase';
-import {
-  type CallContext,
-  type CallOptions,
-  callSettings,
-  type TransactionOptions,
-  transactionSettings,
-} from '../core/phase-options';
-import { brokenRule } from '../core/phase-rules';
-import { TransactionPhase } from '../core/transaction-phase';
 
 /**
  * Named steps that are recorded once. A resumed attempt runs its handler from the top, and every
@@ -27,11 +11,6 @@ import { TransactionPhase } from '../core/transaction-phase';
  */
 @Injectable()
 export class Phases {
-  constructor(
-    private readonly transactions: Transactions,
-    private readonly events: IdempotencyEvents,
-  ) {}
-
   /**
    * Runs `work` in one transaction, which everything that uses the data source joins, and records
    * its result in the same commit. After a serialization failure or a deadlock it runs again.
@@ -41,10 +20,8 @@ export class Phases {
     work: (manager: EntityManager) => T | Promise<T>,
     options: TransactionOptions = {},
   ): Promise<T> {
-    return this.start(
-      name,
-      work,
-      (context) => new TransactionPhase(context, name, work, transactionSettings(name, options)),
+    return start(name, (sequence) =>
+      sequence.transaction(name, work as (handle: unknown) => T | Promise<T>, options),
     );
   }
 
@@ -57,56 +34,16 @@ export class Phases {
     work: (context: CallContext) => T | Promise<T>,
     options: CallOptions<NoInfer<T>> = {},
   ): Promise<T> {
-    return this.start(
-      name,
-      work,
-      (context) => new CallPhase(context, name, work, callSettings(name, options), this.events),
-    );
+    return start(name, (sequence) => sequence.call(name, work, options));
   }
+}
 
-  private async start<T>(
-    name: string,
-    work: unknown,
-    create: (context: AttemptContext) => Phase<T>,
-  ): Promise<T> {
-    const context = attemptContext.getStore();
-    if (!context) {
-      throw new IdempotencyUsageError(
-        `Phase "${name}" was started outside an operation. Put @Idempotent() on the handler, or wrap the job in Idempotency.run.`,
-      );
-    }
-    const { attempt } = context;
-    const { progress } = attempt;
-    const broken = brokenRule(context, name, work, this.transactions.current() !== undefined);
-    if (broken) throw progress.note({ error: new IdempotencyUsageError(broken) });
-
-    progress.started.add(name);
-    const running = inPhaseSpan(attempt, name, () =>
-      this.run(attempt, name, () => create(context)),
-    );
-    progress.running.add(running);
-    try {
-      return await running;
-    } catch (error) {
-      progress.thrown ??= { name, error };
-      throw error;
-    } finally {
-      progress.running.delete(running);
-    }
-  }
-
-  private async run<T>(attempt: Attempt, name: string, create: () => Phase<T>): Promise<T> {
-    const { progress, lease } = attempt;
-    const isRecorded = progress.unreached.delete(name);
-    if (!isRecorded && progress.unreached.size > 0) {
-      // Recorded siblings that run in parallel need no more than this to be reached.
-      await nextTurn();
-      if (progress.unreached.size > 0) {
-        throw progress.note({ error: strayed(attempt, `"${name}" was started`), parks: true });
-      }
-    }
-    if (progress.trouble) throw progress.trouble.error;
-    if (lease.isLost) throw new IdempotencyKeyInUseException();
-    return create().run();
-  }
+function start<T>(name: string, run: (sequence: PhaseSequence) => Promise<T>): Promise<T> {
+  const sequence = position.getStore()?.sequence;
+  if (sequence) return inPhaseSpan(sequence.attempt, String(name), () => run(sequence));
+  return Promise.reject(
+    new IdempotencyUsageError(
+      `Phase "${name}" was started outside an operation. Put @Idempotent() on the handler, or wrap the job in Idempotency.run.`,
+    ),
+  );
 }

@@ -1,5 +1,6 @@
 import type { Type } from '@nestjs/common';
 import { IdempotencySetupError } from '../core/errors';
+import { MAX_KEY_LENGTH } from '../core/identifier';
 import {
   BOOLEAN,
   checkOptions,
@@ -9,62 +10,44 @@ import {
   type Rules,
   text,
 } from '../core/option-rules';
+import {
+  LONG_TIME,
+  OPERATION_DEFAULTS,
+  OPERATION_RULES,
+  type OperationOptions,
+  type OperationSettings,
+  override,
+} from '../core/settings';
 import type {
   CompleterOptions,
   IdempotencyOptions,
   IdempotentOptions,
-  OperationOptions,
   ReaperOptions,
 } from './options';
+import { type ServiceNames, serviceNames } from './service-name';
 
 const HOUR_MS = 3_600_000;
-const CENTURY_MS = 100 * 365 * 24 * HOUR_MS;
 
-/** The longest key, and the longest scope. */
-export const MAX_KEY_LENGTH = 255;
-
-const OPERATION_DEFAULTS = {
-  leaseMs: 30_000,
-  retentionMs: 72 * HOUR_MS, // Outlasts a weekend, and a client's 48-hour horizon.
-  waitMs: 0,
-  transactional: false,
-  maxAnswerBytes: 4 * 1024 * 1024,
+const HANDLER_DEFAULTS = {
+  ...OPERATION_DEFAULTS,
+  required: true,
+  header: 'Idempotency-Key',
+  minKeyLength: 8,
 };
-
-const HANDLER_DEFAULTS = { ...OPERATION_DEFAULTS, required: true, header: 'Idempotency-Key' };
 
 const COMPLETER_DEFAULTS = {
   intervalMs: 1000,
   concurrency: 16,
   minDelayMs: 1000,
-  maxDelayMs: HOUR_MS,
+  maxDelayMs: HOUR_MS / 6, // Several tries fit into the time for which a provider knows a key.
   parkAfterMs: 48 * HOUR_MS, // A bank transfer can be pending for a day.
 };
 
 const REAPER_DEFAULTS = { intervalMs: 60_000, batchSize: 1000 };
 
-/** The option is an isolation level. */
-export const ISOLATION = text(
-  /^(READ UNCOMMITTED|READ COMMITTED|REPEATABLE READ|SERIALIZABLE)$/,
-  `'READ COMMITTED', 'REPEATABLE READ' or 'SERIALIZABLE'`,
-);
-
-/** The option is a time that the database counts, so it may exceed a timer's. */
-export const LONG_TIME = integer(1, CENTURY_MS);
-
-const SERVICE: Rule = {
+const BACKGROUND: Rule = {
   accepts: (value) => typeof value === 'boolean' || (typeof value === 'object' && value !== null),
   expected: 'false, or an object with its options',
-};
-
-const OPERATION_RULES: Rules<OperationOptions> = {
-  leaseMs: integer(1),
-  retentionMs: LONG_TIME,
-  waitMs: integer(0),
-  saveIf: FUNCTION,
-  transactional: BOOLEAN,
-  isolation: ISOLATION,
-  maxAnswerBytes: integer(1, 128 * 1024 * 1024),
 };
 
 const HANDLER_RULES: Rules<IdempotentOptions> = {
@@ -87,8 +70,16 @@ const MODULE_RULES: Rules<IdempotencyOptions> = {
   schema: text(/^[^\0$]{1,63}$/, 'the name of a PostgreSQL schema, without a dollar sign'),
   connections: integer(0, 100),
   migrate: BOOLEAN,
-  completer: SERVICE,
-  reaper: SERVICE,
+  completer: BACKGROUND,
+  context: {
+    accepts: (value) => {
+      const { save, restore } = Object(value) as Record<string, unknown>;
+      return value === false || (FUNCTION.accepts(save) && FUNCTION.accepts(restore));
+    },
+    expected: 'false, or an object with the functions "save" and "restore"',
+  },
+  service: text(/^[\x20-\x7e]{1,200}$/, '1 to 200 printable ASCII characters'),
+  reaper: BACKGROUND,
   classes: {
     accepts: (value) => Array.isArray(value) && value.every(FUNCTION.accepts),
     expected: 'a list of classes',
@@ -112,27 +103,25 @@ const REAPER_RULES: Rules<ReaperOptions> = {
   batchSize: integer(1, 100_000),
 };
 
-/** How an operation runs, with the defaults filled in. */
-export type OperationSettings = OperationOptions & typeof OPERATION_DEFAULTS;
-
 /** How a decorated handler runs, with the defaults filled in. */
 export type HandlerSettings = IdempotentOptions &
   typeof HANDLER_DEFAULTS &
   Pick<IdempotencyOptions, 'scope'>;
 
-type ServiceSettings<Options> = Required<Options> & { enabled: boolean };
+type BackgroundSettings<Options> = Required<Options> & { enabled: boolean };
 
 /** The module's options, checked, with the defaults filled in. */
 export class Settings {
   readonly handler: HandlerSettings;
-  readonly minKeyLength: number;
   readonly maxRunMs: number;
   readonly store: Pick<IdempotencyOptions, 'dataSource' | 'schema'> & {
     connections: number;
     migrate: boolean;
   };
-  readonly completer: ServiceSettings<CompleterOptions>;
-  readonly reaper: ServiceSettings<ReaperOptions>;
+  readonly completer: BackgroundSettings<CompleterOptions>;
+  readonly reaper: BackgroundSettings<ReaperOptions>;
+  readonly context: IdempotencyOptions['context'];
+  readonly service: ServiceNames;
   readonly classes: Type[];
   readonly encryption: (string | Buffer)[];
 
@@ -144,7 +133,8 @@ export class Settings {
       );
     }
     const {
-      minKeyLength = 8,
+      context,
+      service,
       maxRunMs = HOUR_MS,
       dataSource,
       schema,
@@ -156,12 +146,16 @@ export class Settings {
       encryption = [],
       ...handler
     } = checkOptions('IdempotencyModule', options, MODULE_RULES);
-    this.handler = { ...HANDLER_DEFAULTS, ...handler };
-    this.minKeyLength = minKeyLength;
+    this.handler = override<HandlerSettings>(
+      { ...HANDLER_DEFAULTS, scope: handler.scope },
+      handler,
+    );
     this.maxRunMs = maxRunMs;
     this.store = { dataSource, schema, connections, migrate };
-    this.completer = service('completer', completer, COMPLETER_DEFAULTS, COMPLETER_RULES);
-    this.reaper = service('reaper', reaper, REAPER_DEFAULTS, REAPER_RULES);
+    this.completer = background('completer', completer, COMPLETER_DEFAULTS, COMPLETER_RULES);
+    this.reaper = background('reaper', reaper, REAPER_DEFAULTS, REAPER_RULES);
+    this.context = context;
+    this.service = serviceNames(service, this.completer.enabled);
     this.classes = classes;
     this.encryption = encryption;
   }
@@ -169,23 +163,23 @@ export class Settings {
   /** The settings of a handler, from its decorators' options, outermost first. */
   forHandler(place: string, ...layers: IdempotentOptions[]): HandlerSettings {
     return layers.reduce<HandlerSettings>(
-      (settings, layer) => ({ ...settings, ...checkOptions(place, layer, HANDLER_RULES) }),
+      (settings, layer) => override(settings, checkOptions(place, layer, HANDLER_RULES)),
       this.handler,
     );
   }
 
   /** The settings of an operation that no request starts. */
   forOperation(place: string, options: OperationOptions): OperationSettings {
-    return { ...this.handler, ...checkOptions(place, options, OPERATION_RULES) };
+    return override(this.handler, checkOptions(place, options, OPERATION_RULES));
   }
 }
 
-function service<Options extends object>(
+function background<Options extends object>(
   name: string,
   given: boolean | Options | undefined,
   defaults: Required<Options>,
   rules: Rules<Options>,
-): ServiceSettings<Options> {
+): BackgroundSettings<Options> {
   const options = typeof given === 'object' ? checkOptions(`the ${name}`, given, rules) : {};
   return { ...defaults, ...options, enabled: given !== false };
 }

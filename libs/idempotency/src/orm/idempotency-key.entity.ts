@@ -1,5 +1,5 @@
 import { Column, Entity, PrimaryColumn } from 'typeorm';
-import type { OperationState } from '../core/operation';
+import type { OperationState } from '../core/store';
 
 /**
  * A row of `idempotency_keys`: one operation. Read it as you like, but change it only through
@@ -56,8 +56,24 @@ export class IdempotencyKey {
   @Column({ name: 'arguments', type: 'bytea', nullable: true, select: false })
   arguments!: Buffer | null;
 
+  /** Why the last attempt did not finish. `IdempotencyAdmin.content` has the error's own message. */
   @Column({ name: 'last_error', type: 'text', nullable: true })
   lastError!: string | null;
+
+  @Column({ name: 'error', type: 'bytea', nullable: true, select: false })
+  error!: Buffer | null;
+
+  /** How long its tombstone lasts. Null for 400 days. */
+  @Column({ name: 'tombstone_ms', type: 'bigint', nullable: true })
+  tombstoneMs!: string | null;
+
+  /** Tells apart handlers whose requests have one fingerprint. */
+  @Column({ name: 'variant', type: 'integer', nullable: true })
+  variant!: number | null;
+
+  /** Whose completer may resume it. */
+  @Column({ name: 'service', type: 'text', nullable: true })
+  service!: string | null;
 
   @Column({ name: 'answer', type: 'bytea', nullable: true, select: false })
   answer!: Buffer | null;

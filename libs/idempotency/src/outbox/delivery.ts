@@ -1,7 +1,7 @@
 import { isObservable, lastValueFrom } from 'rxjs';
-import { delayAfter } from '../core/backoff';
+import { delayAfter } from '../core/timing';
 import { describeError } from '../core/errors';
-import { LATE, within } from '../core/time-limit';
+import { LATE, within } from '../core/timing';
 import { sqlState } from '../postgres/sql-errors';
 import type { ErrorReport, OutboxMessage } from './message';
 import type { OutboxSettings } from './options';
@@ -73,8 +73,9 @@ export async function completion(returned: unknown): Promise<void> {
 }
 
 /** Rejects unless the delivery ends in time. It may still take effect afterwards. */
-export async function inTime(timeoutMs: number, delivery: Promise<void>): Promise<void> {
-  if ((await within(timeoutMs, delivery)) !== LATE) return;
+export async function inTime<T>(timeoutMs: number, delivery: Promise<T>): Promise<T> {
+  const result = await within(timeoutMs, delivery);
+  if (result !== LATE) return result;
   throw new DeliveryError(`The delivery did not end within ${timeoutMs} ms.`);
 }
 

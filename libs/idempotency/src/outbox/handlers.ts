@@ -2,7 +2,7 @@ import { Inject, Injectable, type OnModuleInit } from '@nestjs/common';
 import { DiscoveryService, MetadataScanner } from '@nestjs/core';
 import { IdempotencySetupError } from '../core/errors';
 import { BOOLEAN, checkOptions, type Rules } from '../core/option-rules';
-import { CONSUMER, requireConsumer } from '../inbox/event-id';
+import { CONSUMER, markerOf, requireConsumer } from '../inbox/event-id';
 import { Inbox } from '../inbox/inbox';
 import { INBOX_RETENTION_MS } from '../inbox/inbox.store';
 import {
@@ -40,7 +40,12 @@ const INNOCENT_DEATHS = 3;
 const HANDLER_FAULTS = /^(57014|25P03|25006|53200|28|3D)/;
 
 // No error is saved, or a dead letter that is sent again would only get it replayed.
-const AS_OPERATION = { retentionMs: INBOX_RETENTION_MS, transactional: false, saveIf: () => false };
+const AS_OPERATION = {
+  fingerprint: null,
+  retentionMs: INBOX_RETENTION_MS,
+  transactional: false,
+  saveIf: () => false,
+};
 
 /** The options of `@OnOutboxMessage`. */
 export interface OnOutboxMessageOptions {
@@ -48,12 +53,18 @@ export interface OnOutboxMessageOptions {
   consumer: string;
   /** With `false` the method runs as an operation, not in a transaction, and may use `Phases`. */
   transactional?: boolean;
+  /** As for `@Idempotent()`: whether what it does outside its transaction may happen again. */
+  repeatable?: boolean;
 }
 
-const RULES: Rules<OnOutboxMessageOptions> = { consumer: CONSUMER, transactional: BOOLEAN };
+const RULES: Rules<OnOutboxMessageOptions> = {
+  consumer: CONSUMER,
+  transactional: BOOLEAN,
+  repeatable: BOOLEAN,
+};
 
 /** One use of the decorator. */
-type Mark = Subscription & Required<OnOutboxMessageOptions>;
+type Mark = Subscription & OnOutboxMessageOptions;
 
 interface Handler extends Mark {
   instance: object;
@@ -156,15 +167,16 @@ export class Handlers extends Destination implements OnModuleInit {
   }
 
   private async run(handler: Handler, id: string, copy: () => OutboxMessage): Promise<void> {
-    const { consumer, transactional, instance, method } = handler;
+    const { consumer, transactional, repeatable, instance, method } = handler;
     // A copy for each run, since the inbox runs it again after a deadlock.
     const work = (): Promise<void> => completion(method.call(instance, copy()));
     const { timeoutMs } = this.settings;
     if (transactional) {
       // Timed inside the transaction, so that a handler that hangs gives its connection back.
-      await this.inbox.once({ consumer, id }, () => inTime(timeoutMs, work()));
+      const limit = <T>(handling: Promise<T>): Promise<T> => inTime(timeoutMs, handling);
+      await this.inbox.receive(markerOf({ consumer, id, repeatable }), work, { limit });
     } else {
-      const operation = { scope: `outbox:${consumer}`, key: id, ...AS_OPERATION };
+      const operation = { scope: `outbox:${consumer}`, key: id, repeatable, ...AS_OPERATION };
       await inTime(timeoutMs, this.idempotency.run(operation, work));
     }
   }

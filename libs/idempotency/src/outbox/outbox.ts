@@ -1,4 +1,5 @@
 import { Injectable } from '@nestjs/common';
+import { escapeIdentifier } from 'pg';
 import { Database } from '../postgres/database';
 import { bytesArray, plainArray, textArray } from '../postgres/parameters';
 import { Transactions } from '../postgres/transactions';
@@ -59,7 +60,10 @@ export class Outbox {
     const locked = [...new Set(keys)].filter(Boolean).sort();
     const lock = {
       text: LOCK_KEYS,
-      values: [`payonce outbox in ${this.database.schema}: `, textArray(locked)],
+      values: [
+        `payonce outbox in ${escapeIdentifier(this.database.schemaName)}: `,
+        textArray(locked),
+      ],
     };
     const insert = {
       text: this.database.sql(INSERT),

@@ -1,6 +1,5 @@
-import { DatabaseTimeoutError } from './connections';
 import { STORE_TIMEOUT_MS } from './database';
-import { isOutage } from './sql-errors';
+import { DatabaseTimeoutError, isOutage } from './sql-errors';
 
 const MAX_BATCH_ITEMS = 500;
 const MAX_BATCH_BYTES = 4 * 1024 * 1024;

@@ -1,80 +1,104 @@
-import { escapeIdentifier, type Pool } from 'pg';
-import { inSchema } from './migrations/migration';
-import type { DataSource } from 'typeorm';
+import { escapeIdentifier, type Pool, type PoolClient } from 'pg';
 import { IdempotencySetupError } from '../core/errors';
-import { clonePool, commitStatements } from './connections';
+import type { Isolation } from '../core/settings';
+import { BEGIN, COMMIT, Connection, Loan, MAKE_DURABLE } from './connection';
 import type { Parameter } from './parameters';
-import type { Result, Statement } from './pipeline';
+import { clonePool, type Result, type Statement } from './pg-internals';
+import { DatabaseTimeoutError, noteFailedConnection } from './sql-errors';
 
 /** How long a request waits for the store before it gets 503. */
 export const STORE_TIMEOUT_MS = 5000;
-
 const SLOW_TIMEOUT_MS = 120_000;
+
+/** A moment in the life of a transaction. */
+export type TransactionEvent = `${'Before' | 'After'}Transaction${'Start' | 'Commit' | 'Rollback'}`;
+
+/** An ORM's side of one of the library's transactions. */
+export interface OrmTransaction {
+  /** What the application's function gets. */
+  readonly handle: unknown;
+  /** Tells the ORM's own listeners. */
+  announce(event: TransactionEvent): Promise<void> | undefined;
+}
+
+/** What the store needs from the application's ORM. */
+export interface Orm {
+  /** The schema and the isolation level that the application has configured, if any. */
+  readonly schema?: string;
+  readonly isolation?: Isolation;
+  /** Its pool of connections to the primary. Nothing while it is disconnected. */
+  primary(): Pool | undefined;
+  replicas(): readonly Pool[];
+  /** @param client Stands for the transaction, whose statements it runs. */
+  attach(client: PoolClient): OrmTransaction;
+  /** Has the ORM wait for this before it closes its pools. */
+  beforeDisconnect(wait: () => Promise<void> | undefined): void;
+}
+
+/** The library's SQL names the schema `public`, so that it can be pasted into psql as it stands. */
+export function inSchema(text: string, schemaName: string): string {
+  const prefix = `${escapeIdentifier(schemaName)}.idempotency_`;
+  return text.replaceAll('public.idempotency_', () => prefix);
+}
 
 /**
  * The primary database, as the library's stores use it. Their statements commit on their own, and
  * never land in the transaction of whoever caused them.
  */
 export class Database {
-  /** The quoted name of the schema that holds the library's tables. */
-  readonly schema: string;
-  private readonly pool: Pool;
+  private readonly texts = new Map<string, string>();
   private readonly drains: (() => Promise<unknown>)[] = [];
+  private pools?: { application: Pool; own: Pool };
+  private state: 'open' | 'shutting down' | 'closed' = 'open';
   private closing?: Promise<void>;
-  private closed = false;
 
   private constructor(
-    readonly dataSource: DataSource,
+    readonly orm: Orm,
     readonly schemaName: string,
-    connections: number,
+    private readonly connections: number,
   ) {
-    this.schema = escapeIdentifier(schemaName);
-    this.pool =
-      connections === 0
-        ? this.applicationPool
-        : clonePool(this.applicationPool, connections, STORE_TIMEOUT_MS);
-
-    // Nest may shut TypeORM down before this module, while attempts still need both.
-    const destroy = dataSource.destroy.bind(dataSource);
-    dataSource.destroy = () => this.close().then(destroy);
+    // Nest may shut the ORM down before this module, while attempts still need both.
+    orm.beforeDisconnect(() => (this.state === 'open' ? undefined : this.close()));
   }
 
-  /** Checks that the data source is one that the library can use, and finds the schema. */
+  /** Checks that the driver is one that the library can use, and finds the schema. */
   static async open(
-    dataSource: DataSource,
+    orm: Orm,
     { schema, connections }: { schema?: string; connections: number },
   ): Promise<Database> {
-    const { options } = dataSource;
-    if (options.type !== 'postgres') {
-      throw new IdempotencySetupError(
-        `PayOnce keeps its keys in PostgreSQL, but the TypeORM data source has the type "${options.type}". Name one of the type "postgres" in the option "dataSource".`,
-      );
+    const loan = await Loan.from(orm.primary()!);
+    try {
+      if (!loan.connection.isSupported) {
+        throw new IdempotencySetupError(
+          'PayOnce does not work with pg-native. Set "nativeDriver: false" in the TypeORM options.',
+        );
+      }
+      const [{ rows }] = await loan.connection.send([{ text: 'SELECT current_schema() AS name' }]);
+      const [{ name }] = rows as { name: string | null }[];
+      return new Database(orm, schema ?? orm.schema ?? name ?? 'public', connections);
+    } finally {
+      loan.release();
     }
-    if (!dataSource.isInitialized) {
-      throw new IdempotencySetupError(
-        'The TypeORM data source is not initialised. Remove "manualInitialization", or pass an initialised one in the option "dataSource".',
-      );
-    }
-    const pool = primaryPool(dataSource);
-    const client = await pool.connect();
-    client.release();
-    if (!('connection' in client)) {
-      throw new IdempotencySetupError(
-        'PayOnce does not work with pg-native. Set "nativeDriver: false" in the TypeORM options.',
-      );
-    }
-    const name = schema ?? options.schema ?? (await currentSchema(pool));
-    return new Database(dataSource, name, connections);
   }
 
-  /** The application's own pool of connections to the primary. */
+  /** The application's own pool of connections to the primary. Throws while it has none. */
   get applicationPool(): Pool {
-    return primaryPool(this.dataSource);
+    return this.currentPools().application;
   }
 
-  /** Whether shutdown has begun, so that no new work should start. */
+  /** Whether running work is being drained, so that no new work should start. */
   get isClosing(): boolean {
     return this.closing !== undefined;
+  }
+
+  /** Whether it is the embedded database, where nothing can commit while a transaction is open. */
+  get isEmbedded(): boolean {
+    return 'oneTransactionAtATime' in this.applicationPool.options;
+  }
+
+  /** Whether the application reads or writes this database through that pool. */
+  uses(pool: Pool): boolean {
+    return pool === this.orm.primary() || this.orm.replicas().includes(pool);
   }
 
   /**
@@ -82,18 +106,20 @@ export class Database {
    * that gathers meanwhile costs its callers nothing, and larger batches leave more time for them.
    */
   isCrowded(): boolean {
-    const { waitingCount, totalCount } = this.applicationPool;
-    return waitingCount > totalCount;
+    const pool = this.orm.primary();
+    return pool !== undefined && pool.waitingCount > pool.totalCount;
   }
 
   /** Moves a statement that is written for the schema `public` to the library's schema. */
   sql(text: string): string {
-    return inSchema(text, this.schema);
+    let moved = this.texts.get(text);
+    if (moved === undefined) this.texts.set(text, (moved = inSchema(text, this.schemaName)));
+    return moved;
   }
 
   /** Commits statements together, in one round trip on the store's connections. */
   send(statements: Statement[]): Promise<Result[]> {
-    return this.commit(this.pool, statements, STORE_TIMEOUT_MS);
+    return this.commit('own', [...statements, MAKE_DURABLE], STORE_TIMEOUT_MS);
   }
 
   /** Commits one quick statement on the store's connections, and returns its rows. */
@@ -102,9 +128,16 @@ export class Database {
     return result.rows as Row[];
   }
 
+  /** The same for a routine that makes its own commit durable, which saves a statement. */
+  async call<Row>(text: string, values: Parameter[]): Promise<Row[]> {
+    const [result] = await this.commit('own', [{ text, values }], STORE_TIMEOUT_MS);
+    return result.rows as Row[];
+  }
+
   /** Commits one statement that may take a while, away from the connections that requests need. */
   async querySlowly<Row>(text: string, values?: Parameter[]): Promise<Row[]> {
-    const [result] = await this.commit(this.applicationPool, [{ text, values }], SLOW_TIMEOUT_MS);
+    const statements = [{ text, values }, MAKE_DURABLE];
+    const [result] = await this.commit('application', statements, SLOW_TIMEOUT_MS);
     return result.rows as Row[];
   }
 
@@ -113,29 +146,77 @@ export class Database {
     this.drains.unshift(drain);
   }
 
+  /** From now on, an ORM that disconnects does so for good, and not to connect again. */
+  beginShutdown(): void {
+    if (this.state === 'open') this.state = 'shutting down';
+  }
+
   /** Lets running work end, then closes the store's connections. */
   close(): Promise<void> {
+    this.beginShutdown();
     return (this.closing ??= this.drainAndClose());
   }
 
   private async drainAndClose(): Promise<void> {
     for (const drain of this.drains) await drain();
-    this.closed = true;
-    if (this.pool !== this.applicationPool) await this.pool.end();
+    this.state = 'closed';
+    await this.endOwnPool();
   }
 
-  private commit(pool: Pool, statements: Statement[], timeoutMs: number): Promise<Result[]> {
-    if (this.closed) return Promise.reject(new Error('The application has shut down.'));
-    const moved = statements.map((statement) => ({ ...statement, text: this.sql(statement.text) }));
-    return commitStatements(pool, moved, timeoutMs);
+  /** They follow the ORM when it connects again, as it does to change its password. */
+  private currentPools(): { application: Pool; own: Pool } {
+    const application = this.orm.primary();
+    if (!application || this.state === 'closed') {
+      const error = new Error('The application has disconnected from its database.');
+      noteFailedConnection(error);
+      throw error;
+    }
+    if (application === this.pools?.application) return this.pools;
+
+    void this.endOwnPool();
+    application.on('acquire', (client) => (Connection.of(client).pool = application));
+    const own =
+      this.connections === 0
+        ? application
+        : clonePool(application, this.connections, STORE_TIMEOUT_MS).on('error', () => undefined);
+    return (this.pools = { application, own });
   }
-}
 
-function primaryPool(dataSource: DataSource): Pool {
-  return (dataSource.driver as unknown as { master: Pool }).master;
-}
+  private async endOwnPool(): Promise<void> {
+    if (this.pools?.own !== this.pools?.application) await this.pools?.own.end();
+  }
 
-async function currentSchema(pool: Pool): Promise<string> {
-  const { rows } = await pool.query<{ name: string | null }>('SELECT current_schema() AS name');
-  return rows[0].name ?? 'public';
+  /** Runs statements as one transaction in one round trip, or gives up after `timeoutMs`. */
+  private commit(
+    pool: 'own' | 'application',
+    given: Statement[],
+    timeoutMs: number,
+  ): Promise<Result[]> {
+    const statements = given.map((statement) => ({ ...statement, text: this.sql(statement.text) }));
+    return new Promise((resolve, reject) => {
+      let loan: Loan | undefined;
+      let isLate = false;
+      const timer = setTimeout(() => {
+        isLate = true;
+        loan?.destroy();
+        reject(new DatabaseTimeoutError(`The database did not answer within ${timeoutMs} ms.`));
+      }, timeoutMs);
+
+      const run = async (): Promise<void> => {
+        loan = await Loan.from(this.currentPools()[pool]);
+        if (isLate) return loan.release();
+        try {
+          const results = await loan.connection.send([BEGIN, ...statements, COMMIT]);
+          loan.release();
+          resolve(results.slice(1));
+        } catch (error) {
+          await loan.rollBack(error);
+          throw error;
+        }
+      };
+      run()
+        .catch(reject)
+        .finally(() => clearTimeout(timer));
+    });
+  }
 }

@@ -16,8 +16,8 @@ export function bytesArray(items: readonly (Buffer | null | undefined)[]): Buffe
 }
 
 /** An array parameter of numbers, or of UUIDs that the library made: neither needs quoting. */
-export function plainArray(items: readonly (number | string)[]): string {
-  return `{${items.join(',')}}`;
+export function plainArray(items: readonly (number | string | undefined)[]): string {
+  return `{${items.map((item) => item ?? 'NULL').join(',')}}`;
 }
 
 // pg would send arrays as text: every answer in hex, and every string escaped.

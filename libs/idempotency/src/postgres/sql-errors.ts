@@ -1,3 +1,5 @@
+import type { DatabaseFailure } from '../core/store';
+
 /** Raised by the library's own functions when a write inside a transaction has lost its owner. */
 export const LEASE_LOST = 'PO001';
 
@@ -11,6 +13,11 @@ const DRIVER_MESSAGES =
   /^(Connection terminated|timeout exceeded when trying to connect|Query read timeout|Client has encountered a connection error|Client was closed|Cannot use a pool after)/;
 
 const failedConnections = new WeakSet<object>();
+
+/** The database did not answer in time. What was sent may still commit. */
+export class DatabaseTimeoutError extends Error {
+  override readonly name = 'DatabaseTimeoutError';
+}
 
 /** PostgreSQL's five-character code, if the server sent this error. TypeORM copies both fields. */
 export function sqlState(error: unknown): string | undefined {
@@ -46,6 +53,15 @@ export function isDatabaseError(error: unknown): boolean {
     /^(QueryFailedError|QueryRunner\w*AlreadyReleasedError)$/.test(name) ||
     sqlState(error) !== undefined ||
     DRIVER_MESSAGES.test(message) ||
+    error instanceof DatabaseTimeoutError ||
     failedConnections.has(error)
   );
+}
+
+/** Nothing for an error that comes from neither the database nor its driver. */
+export function classify(error: unknown): DatabaseFailure | undefined {
+  if (!isDatabaseError(error)) return undefined;
+  if (sqlState(error) === LEASE_LOST) return 'lease_lost';
+  if (isConflict(error)) return 'conflict';
+  return isOutage(error) ? 'outage' : 'rejected';
 }

@@ -1,76 +1,125 @@
-import { Injectable } from '@nestjs/common';
-import { AsyncLocalStorage } from 'node:async_hooks';
-import type { PoolClient } from 'pg';
-import type { DataSource, EntityManager, QueryRunner } from 'typeorm';
-import type { Isolation } from '../nest/options';
-import { BorrowedConnection } from './connections';
-import { Database } from './database';
-import { JoinedRunner } from './joined-runner';
-import { Level } from './level';
-import { sendPipeline, type Statement } from './pipeline';
-import { noteFailedConnection } from './sql-errors';
-import { type OpenTransaction, Transaction } from './transaction';
-import { UnitOfWork } from './unit-of-work';
+import type { Pool, PoolClient } from 'pg';
+import { effectWatch } from '../core/effects';
+import { describeError, type Log } from '../core/errors';
+import type { Transaction as CoreTransaction } from '../core/store';
+import type { AppTransaction } from './connection';
+import type { Database, OrmTransaction } from './database';
+import { JoinedClient } from './joined-client';
+import { intercept, type Result, type Statement } from './pg-internals';
+import { currentLevel, type Level, Transaction, transactionScope } from './transaction';
+import { noteWrite, watchQuery } from './write-watch';
 
-type Work<T> = (manager: EntityManager) => T | Promise<T>;
-type RunTransaction = (isolation: Isolation | undefined, work: Work<unknown>) => Promise<unknown>;
-
-/** Where running code stands: in a transaction of the library's, or in one of TypeORM's own. */
-interface Ambient {
-  manager: EntityManager;
-  level?: Level;
-  afterCommit: (callback: () => void) => void;
+/** The transaction around the calling code, as the inbox and the outbox need it. */
+export interface OpenTransaction {
+  /** Runs the library's own statements in it. */
+  send(statements: Statement[]): Promise<Result[]>;
+  /** Calls back once it has committed. The callback must not throw. */
+  afterCommit(callback: () => void): void;
 }
 
-/**
- * Opens transactions that everything using the data source joins. Repositories, query builders and
- * `query` all get their connection from `createQueryRunner`, so that is the method wrapped here.
- */
-@Injectable()
+/** A transaction of the library's, as its opener holds it. */
+export class UnitOfWork implements CoreTransaction {
+  private readonly orm: OrmTransaction;
+
+  constructor(
+    private readonly transaction: Transaction,
+    private readonly log: Log,
+  ) {
+    const client = new JoinedClient(transaction.root, true).asClient;
+    this.orm = this.run(() => transaction.database.orm.attach(client));
+    units.set(transaction, this);
+  }
+
+  get handle(): unknown {
+    return this.orm.handle;
+  }
+
+  run<T>(work: () => T): T {
+    return transactionScope.run({ level: this.transaction.root }, work);
+  }
+
+  async announceStart(): Promise<void> {
+    const before = this.orm.announce('BeforeTransactionStart');
+    if (before) await before.then(() => this.run(() => this.orm.announce('AfterTransactionStart')));
+  }
+
+  /** Commits, with the given statement last. If this throws, call `rollBack`. */
+  async commit(last?: Statement): Promise<void> {
+    const before = this.run(() => this.orm.announce('BeforeTransactionCommit'));
+    if (before) await before;
+    await this.transaction.commit(last);
+    // What a listener does about a commit happens once, as the commit does. Its caller would take
+    // an error for a rollback, and do the committed work again.
+    await effectWatch
+      .exit(() => this.orm.announce('AfterTransactionCommit'))
+      ?.catch((error: unknown) =>
+        this.log.error(`A subscriber failed after a commit. ${describeError(error)}`),
+      );
+  }
+
+  async rollBack(): Promise<void> {
+    const ignore = (): void => undefined;
+    const isOpen = this.transaction.state === 'open';
+    const before = isOpen ? this.orm.announce('BeforeTransactionRollback') : undefined;
+    if (before) await before.catch(ignore);
+    await this.transaction.rollBack();
+    if (isOpen) await this.orm.announce('AfterTransactionRollback')?.catch(ignore);
+  }
+
+  close(): void {
+    this.transaction.close();
+  }
+}
+
+const units = new WeakMap<Transaction, UnitOfWork>();
+
+/** Opens transactions that everything on the application's pool joins, and finds the open one. */
 export class Transactions {
-  private readonly ambient = new AsyncLocalStorage<Ambient>();
-  private readonly dataSource: DataSource;
-  private readonly createRunner: DataSource['createQueryRunner'];
-
-  constructor(private readonly database: Database) {
-    const { dataSource } = database;
-    this.dataSource = dataSource;
-    this.createRunner = dataSource.createQueryRunner.bind(dataSource);
-    dataSource.createQueryRunner = (mode) => {
-      const level = this.currentLevel();
-      return level ? this.join(level).runner : this.createRunner(mode);
-    };
-    this.wrapTransactionMethod(dataSource.manager);
-    noteFailedConnectionsOf(dataSource);
+  constructor(
+    private readonly database: Database,
+    private readonly log: Log,
+  ) {
+    intercept(database.applicationPool, { connect: joinedClientFor, query: watchQuery });
   }
 
-  /** The transaction around the calling code, whether the library or TypeORM opened it. */
+  /** Whether the caller is in a transaction of the library's, or in the callback of the ORM's. */
+  get isOpen(): boolean {
+    return !!this.level() || (!!this.own() && !!transactionScope.getStore()?.isCallback);
+  }
+
+  /** Whether the caller is in a transaction that everything on the pool joins. */
+  get isJoined(): boolean {
+    return this.level() !== undefined;
+  }
+
+  /** The transaction around the calling code, whether the library or the application began it. */
   current(): OpenTransaction | undefined {
-    const ambient = this.ambient.getStore();
-    if (!ambient) return undefined;
-    const { manager, level, afterCommit } = ambient;
+    const level = this.level();
     if (level) {
-      level.transaction.refuseIfRolledBack();
-      if (level.transaction.state !== 'open') return undefined;
-      return { manager, afterCommit, send: (statements) => level.send(statements) };
+      const { transaction } = level;
+      transaction.refuseIfRolledBack();
+      return {
+        send: async (statements) => level.innermost().transaction.send(statements),
+        afterCommit: (callback) => transaction.afterCommit(callback),
+      };
     }
-    const runner = manager.queryRunner;
-    if (!runner?.isTransactionActive || runner.isReleased) return undefined;
-    return { manager, afterCommit, send: (statements) => sendThrough(runner, statements) };
+    const own = this.own();
+    return (
+      own && {
+        send: (statements) => {
+          noteWrite(own, effectWatch.getStore());
+          return own.connection.inTurn(() => own.connection.sendAsLibrary([], statements));
+        },
+        afterCommit: (callback) => void own.ended.then((committed) => committed && callback()),
+      }
+    );
   }
 
-  /** Opens a transaction on the application's pool. The caller must end it. */
-  async begin(isolation?: Isolation): Promise<UnitOfWork> {
-    const [client] = (await this.dataSource.driver.obtainMasterConnection()) as [PoolClient];
-    const { isolationLevel } = this.dataSource.options as { isolationLevel?: Isolation };
-    const connection = new BorrowedConnection(client);
-    const level = new Level(
-      new Transaction(this.dataSource, connection, isolation ?? isolationLevel),
-    );
-    const { runner } = this.join(level);
-    const unit = new UnitOfWork(level, runner, (work) => this.enter(level, runner.manager, work));
+  /** Opens a transaction on the application's pool. The caller must end it, and then close it. */
+  async begin(isolation = this.database.orm.isolation): Promise<UnitOfWork> {
+    const unit = new UnitOfWork(await Transaction.begin(this.database, isolation), this.log);
     try {
-      await unit.begin();
+      await unit.announceStart();
       return unit;
     } catch (error) {
       await unit.rollBack();
@@ -78,57 +127,15 @@ export class Transactions {
     }
   }
 
-  /** Runs `work` in a new transaction, which commits if it returns and rolls back if it throws. */
-  async run<T>(work: Work<T>, isolation?: Isolation): Promise<T> {
-    const unit = await this.begin(isolation);
+  /** Runs `work` in a savepoint of the library's open transaction. */
+  async nest<T>(work: (handle: unknown) => Promise<T>): Promise<T> {
+    const level = await this.level()!.nest();
     try {
-      const result = await unit.run(() => work(unit.manager));
-      await unit.commit();
-      return result;
-    } catch (error) {
-      await unit.rollBack();
-      throw error;
-    }
-  }
-
-  /** Work that outlives a commit goes back to the pool. After a rollback it stays, and is refused. */
-  private currentLevel(): Level | undefined {
-    const level = this.ambient.getStore()?.level;
-    const state = level?.transaction.state;
-    return state === 'open' || state === 'rolled back' ? level : undefined;
-  }
-
-  private enter<T>(level: Level, manager: EntityManager, work: () => T): T {
-    const afterCommit = (callback: () => void): void => level.transaction.afterCommit(callback);
-    return this.ambient.run({ level, manager, afterCommit }, work);
-  }
-
-  private join(origin: Level): JoinedRunner {
-    const levelOfCaller = (): Level => {
-      const level = this.ambient.getStore()?.level;
-      return level?.transaction === origin.transaction ? level : origin;
-    };
-    const runner = this.createRunner('master');
-    const joined = new JoinedRunner(runner, levelOfCaller, this.database.applicationPool);
-    runner.manager.transaction = transactionMethod((isolation, work) =>
-      this.nest(joined.level, isolation, work),
-    );
-    return joined;
-  }
-
-  /** On a runner of its own, so that two at once are seen as siblings and not as nested. */
-  private async nest(
-    parent: Level,
-    isolation: Isolation | undefined,
-    work: Work<unknown>,
-  ): Promise<unknown> {
-    // Work that has outlived the commit: its connection may be in another transaction by now.
-    const { state } = parent.transaction;
-    if (state === 'committing' || state === 'committed') return this.run(work, isolation);
-    const level = await parent.nest(isolation);
-    const { manager } = this.join(level).runner;
-    try {
-      const result = await this.enter(level, manager, () => work(manager));
+      const result = await transactionScope.run(
+        { level },
+        work,
+        units.get(level.transaction)!.handle,
+      );
       await level.release();
       return result;
     } catch (error) {
@@ -137,44 +144,38 @@ export class Transactions {
     }
   }
 
-  /** Outside the library's transactions TypeORM's own behave as ever, and are only noted. */
-  private wrapTransactionMethod(manager: EntityManager): void {
-    const original = manager.transaction.bind(manager);
-    manager.transaction = transactionMethod(async (isolation, work) => {
-      const level = this.currentLevel();
-      if (level) return this.nest(level, isolation, work);
+  private level(): Level | undefined {
+    const level = currentLevel();
+    return level?.transaction.database === this.database ? level : undefined;
+  }
 
-      const callbacks: (() => void)[] = [];
-      const afterCommit = (callback: () => void): void => void callbacks.push(callback);
-      const noted = async (inner: EntityManager): Promise<unknown> =>
-        await this.ambient.run({ manager: inner, afterCommit }, work, inner);
-      const result = await (isolation ? original(isolation, noted) : original(noted));
-      for (const callback of callbacks) callback();
-      return result;
-    });
+  private own(): AppTransaction | undefined {
+    const own = transactionScope.getStore()?.own;
+    return own?.isOpen && own.connection.pool === this.database.orm.primary() ? own : undefined;
   }
 }
 
-/** Gives a function both of the signatures of `EntityManager.transaction`. */
-function transactionMethod(run: RunTransaction): EntityManager['transaction'] {
-  return (first: string | Work<unknown>, second?: Work<unknown>) =>
-    typeof first === 'function' ? run(undefined, first) : run(first as Isolation, second!);
+/** Replicas join too, so that a transaction reads what it has written. */
+function joinedClientFor(pool: Pool): PoolClient | undefined {
+  const level = currentLevel();
+  return level?.transaction.database.uses(pool) ? new JoinedClient(level).asClient : undefined;
 }
 
-async function sendThrough(
-  runner: QueryRunner,
-  statements: Statement[],
-): ReturnType<OpenTransaction['send']> {
-  return sendPipeline((await runner.connect()) as PoolClient, statements);
+/** Runs an ORM's own transaction, so that the code in its callback is known to be inside it. */
+export function asTransactionCallback<T>(run: () => T): T {
+  const scope = { ...transactionScope.getStore(), isCallback: true, awaitsBegin: true };
+  return transactionScope.run(scope, run);
 }
 
-function noteFailedConnectionsOf({ driver }: DataSource): void {
-  for (const method of ['obtainMasterConnection', 'obtainSlaveConnection'] as const) {
-    const obtain = driver[method].bind(driver);
-    driver[method] = () =>
-      obtain().catch((error: unknown) => {
-        noteFailedConnection(error);
-        throw error;
-      });
-  }
+/** Lets the code that follows the start of a transaction without a callback find that transaction. */
+export function followTransactionStart(): void {
+  const scope = transactionScope.getStore();
+  if (scope?.awaitsBegin || currentLevel()) return;
+  transactionScope.enterWith({ suspended: scope?.suspended, own: scope?.own, awaitsBegin: true });
+}
+
+/** Runs `work` on connections of its own. What it commits there is an effect. */
+export function outsideTransaction<T>(work: () => T): T {
+  const suspended = currentLevel()?.transaction;
+  return suspended ? transactionScope.run({ suspended }, work) : work();
 }

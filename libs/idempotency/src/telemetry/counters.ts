@@ -1,6 +1,5 @@
 import type { Attributes, Meter } from '@opentelemetry/api';
-import type { IdempotencyErrorCode } from '../nest/exceptions';
-import type { IdempotencyEventMap, IdempotencyEvents } from '../core/events';
+import type { IdempotencyErrorCode, IdempotencyEventMap, IdempotencyEvents } from '../core/events';
 
 const SECONDS = [0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30, 60, 300];
 const BATCH_SIZES = [1, 2, 4, 8, 16, 32, 64, 128, 256, 512];
@@ -33,6 +32,7 @@ export function countEvents(meter: Meter, events: IdempotencyEvents): void {
   count('leaseLost', 'leases.lost', 'Attempts that lost their operation');
   count('callUnknown', 'calls.unknown', 'Foreign calls that ended without a verdict');
   count('parked', 'parkings', 'Times that an operation was parked');
+  count('interrupted', 'interruptions', 'Operations without phases that failed after an effect');
   count('messageDelivered', 'outbox.deliveries', 'Messages that were delivered');
   count('messageFailed', 'outbox.failures', 'Deliveries that failed');
   const takers = [{ by: 'retry' }, { by: 'completer' }];

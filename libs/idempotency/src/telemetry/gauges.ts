@@ -1,6 +1,6 @@
 import type { Meter, MetricOptions } from '@opentelemetry/api';
 import { STORE_TIMEOUT_MS } from '../postgres/database';
-import { LATE, within } from '../core/time-limit';
+import { LATE, within } from '../core/timing';
 import type { Backlog, IdempotencyAdmin, OutboxGauges } from '../maintenance/admin';
 
 interface Reading {
@@ -16,6 +16,10 @@ const GAUGES: Record<string, MetricOptions & { of: (reading: Reading) => number 
   'operations.parked': {
     description: 'Operations that wait for an operator',
     of: ({ operations }) => operations.parked,
+  },
+  'operations.interrupted': {
+    description: 'Operations without phases that failed after an effect, and wait for an operator',
+    of: ({ operations }) => operations.interrupted,
   },
   'operations.oldest_open_age': {
     description: 'The age of the oldest open operation',

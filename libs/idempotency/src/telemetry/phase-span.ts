@@ -1,12 +1,16 @@
 import { context, SpanStatusCode, trace } from '@opentelemetry/api';
 import { IdempotencyException } from '../nest/exceptions';
-import type { Attempt } from '../core/attempt';
+import type { PhaseOwner } from '../core/phase';
 
 // It follows an SDK that is registered later.
 const tracer = trace.getTracer('payonce');
 
 /** Runs a phase in a span, under which its queries and requests appear. */
-export function inPhaseSpan<T>(attempt: Attempt, name: string, run: () => Promise<T>): Promise<T> {
+export function inPhaseSpan<T>(
+  attempt: PhaseOwner,
+  name: string,
+  run: () => Promise<T>,
+): Promise<T> {
   // What follows a colon is an id, which would give every span a name of its own.
   const span = tracer.startSpan(`phase ${name.split(':', 1)[0]}`);
   if (!span.isRecording()) return run();
@@ -15,7 +19,7 @@ export function inPhaseSpan<T>(attempt: Attempt, name: string, run: () => Promis
     'payonce.key': attempt.key,
     'payonce.attempt': attempt.number,
     'payonce.phase': name,
-    'payonce.phase.resumed': attempt.journal.of(name).length > 0,
+    'payonce.phase.resumed': attempt.records.of(name).length > 0,
   });
   return context
     .with(trace.setSpan(context.active(), span), run)

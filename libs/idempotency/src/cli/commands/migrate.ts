@@ -18,13 +18,13 @@ async function migrate(session: Session): Promise<void> {
   const from = await new Migrator(database).migrate();
   const change = from === LATEST_VERSION ? 'is already' : `was at version ${from}, and is now`;
   session.print({ schema: database.schemaName, from, to: LATEST_VERSION }, [
-    `The schema ${database.schema} ${change} at version ${LATEST_VERSION}.`,
+    `The schema "${database.schemaName}" ${change} at version ${LATEST_VERSION}.`,
   ]);
 }
 
 async function printSql(session: Session): Promise<void> {
   const database = process.env.DATABASE_URL ? await session.database() : undefined;
-  const from = database ? await new Migrator(database).version() : 0;
+  const from = database ? (await new Migrator(database).version()).version : 0;
   const sql = migrationSql(database?.schemaName ?? session.schema, from);
   const heading = sql
     ? `-- From version ${from} to ${LATEST_VERSION}. Run it in one transaction, as with psql -1.`

@@ -5,6 +5,8 @@ export type AdminErrorCode =
   | 'in_use'
   | 'completed'
   | 'no_entry'
+  | 'interrupted'
+  | 'not_interrupted'
   | 'not_unknown'
   | 'too_early'
   | 'unreadable';

@@ -1,24 +1,31 @@
 import { Injectable } from '@nestjs/common';
+import { decodeAnswer, type StoredOutcome } from '../../core/answer';
+import type { Send } from '../../core/calls';
 import { Cipher, type Place } from '../../core/cipher';
 import { Codec } from '../../core/codec';
-import { decodeAnswer } from '../../core/answer';
-import type { OperationId } from '../../core/operation';
-import {
-  HANDLER,
-  type PhaseRecord,
-  placeOfAnswer,
-  placeOfArguments,
-  placeOfRecord,
-} from '../../core/phase-record';
-import type { StoredOutcome } from '../../core/stored-outcome';
-import type { Send } from '../../core/call-phase';
+import { placeOf, placeOfRecord } from '../../core/records';
+import { HANDLER, type OperationId, type PhaseRecord, type RecordKind } from '../../core/store';
 import { IdempotencyAdminError } from './admin-error';
-import type { DatedRecord, Snapshot } from './inspection.store';
-import { statusOf } from './phase-status';
+import type { DatedRecord, Snapshot } from './admin.store';
 import type { OperationContent, PhaseSummary } from './views';
 
 // The command line knows none of the application's classes, and shows them as plain data.
 const ANY_CLASS = { dataClasses: [], display: true };
+
+const STATUS_AFTER: Record<RecordKind, PhaseSummary['status']> = {
+  transaction: 'done',
+  outcome: 'failed',
+  sent: 'unknown',
+  result: 'done',
+  void: 'never_made',
+};
+
+/** Where a phase stands, from its records, oldest first. */
+export function statusOf(records: readonly PhaseRecord[]): PhaseSummary['status'] {
+  // A result can share a statement, and so a timestamp, with a later record.
+  const decisive = records.find(({ kind }) => kind === 'result') ?? records.at(-1)!;
+  return STATUS_AFTER[decisive.kind];
+}
 
 /** Turns what is stored into what an operator reads, and an operator's finding into a record. */
 @Injectable()
@@ -35,15 +42,17 @@ export class StoredContent {
     );
   }
 
-  contentOf({ operation, records, answer, arguments: values }: Snapshot): OperationContent {
+  contentOf({ operation, records, content }: Snapshot): OperationContent {
+    const { answer, arguments: values, error, plainError } = content!;
     const results = records
       .filter(({ kind }) => kind === 'transaction' || kind === 'result')
       .map((record) => [record.name, this.readRecord(operation, record)] as const);
     return {
       answer: answer && this.readAnswer(operation, answer),
       arguments:
-        values && this.read<{ values: unknown[] }>(values, placeOfArguments(operation)).values,
+        values && this.read<{ values: unknown[] }>(values, placeOf('arguments', operation)).values,
       results: Object.fromEntries(results),
+      error: error?.length ? this.read<string>(error, placeOf('error', operation)) : plainError,
     };
   }
 
@@ -85,7 +94,7 @@ export class StoredContent {
 
   private readAnswer(operation: OperationId, stored: Buffer): OperationContent['answer'] {
     return orUnreadable(() => {
-      const answer = decodeAnswer(this.cipher.open(stored, placeOfAnswer(operation)));
+      const answer = decodeAnswer(this.cipher.open(stored, placeOf('answer', operation)));
       if (answer.kind !== 'outcome') return answer;
       return {
         kind: 'outcome',

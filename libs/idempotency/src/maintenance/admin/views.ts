@@ -1,6 +1,5 @@
-import type { HttpAnswer } from '../../core/answer';
+import type { HttpAnswer, StoredOutcome } from '../../core/answer';
 import type { IdempotencyKey } from '../../orm/idempotency-key.entity';
-import type { StoredOutcome } from '../../core/stored-outcome';
 
 /** Names an operation. A scope may be a number, as in the option `scope`. */
 export interface OperationName {
@@ -26,6 +25,11 @@ export interface OperationSummary extends Pick<
   running: boolean;
   /** Its answer is saved, and its phase records are gone. */
   answered: boolean;
+  /**
+   * What keeps it from running again: `write`, a request's method and origin, or `unseen` for a
+   * handler with `repeatable: false`.
+   */
+  effect: string | null;
 }
 
 /** Where a phase stands. */
@@ -59,12 +63,17 @@ export interface OperationContent {
   arguments: unknown[] | null;
   /** The results of its phases, by name. */
   results: Record<string, unknown>;
+  /** The last error with its own message, which `lastError` leaves out. */
+  error: string | null;
 }
 
 /** Which unfinished operations to list. */
 export interface OperationFilter {
-  /** `stuck` means parked, or open for over five minutes. Default: all that are unfinished. */
-  only?: 'stuck' | 'parked';
+  /**
+   * `stuck` means parked, interrupted, or open for over five minutes. `interrupted` includes those
+   * that are parked for an effect. Default: all that are unfinished.
+   */
+  only?: 'stuck' | 'parked' | 'interrupted';
   scope?: string | number;
 }
 
@@ -72,7 +81,9 @@ export interface OperationFilter {
 export interface Backlog {
   open: number;
   parked: number;
-  /** Parked, or open for over five minutes. */
+  /** Operations without phases that failed after an effect. */
+  interrupted: number;
+  /** Parked, interrupted, or open for over five minutes. */
   stuck: number;
   /** 0 where none is open. */
   oldestOpenMs: number;
@@ -80,6 +91,13 @@ export interface Backlog {
 
 /** What an operator found out about an unknown call. */
 export type Resolution = { status: 'found'; result: unknown } | { status: 'never_made' };
+
+/** Which interrupted operations to decide at once. Default: all. */
+export interface InterruptedFilter {
+  scope?: string | number;
+  /** Only those with this `effect`, such as `POST https://api.stripe.com`. */
+  effect?: string;
+}
 
 /** What `erase` did. */
 export interface Erasure {

@@ -15,27 +15,36 @@ import { DiscoveryService, MetadataScanner } from '@nestjs/core';
 import { defer, mergeAll, type Observable, of } from 'rxjs';
 import { IdempotencySetupError } from '../../core/errors';
 import type { Identifier } from '../../core/identifier';
-import { checkOptions, FUNCTION, type Rules } from '../../core/option-rules';
+import { BOOLEAN, checkOptions, FUNCTION, type Rules } from '../../core/option-rules';
 import { CONSUMER, type InboxEvent, requireConsumer } from '../../inbox/event-id';
 import { Inbox } from '../../inbox/inbox';
-import { routeOf } from '../http/route';
+import { OUTERMOST, routeOf } from '../internals';
 import { markedMethods, metadataAt } from '../marked-methods';
-import { allowDuplicates, Delivery, endAsDuplicate, runHandler } from '../messages/delivery';
+import { Delivery, runHandler } from '../messages/delivery';
 import { type Listener, listenerOf } from '../messages/internals';
+import { AROUND_OUTER_INTERCEPTORS, withoutValue } from '../outer-interceptors';
 import { Webhooks } from './webhooks';
 
 /** The metadata key of the decorator's options. */
 const DEDUPLICATED = 'payonce:deduplicated';
 
 /** The options of `@Deduplicated`. The payload is a message's data, or a request's body. */
-export interface DeduplicatedOptions<Payload = unknown> extends Pick<InboxEvent, 'consumer'> {
+export interface DeduplicatedOptions<Payload = unknown> extends Pick<
+  InboxEvent,
+  'consumer' | 'repeatable'
+> {
   /** Finds the event's id, or several, of which any known one makes it a duplicate. */
   id: (payload: Payload, context: ExecutionContext) => InboxEvent['id'];
   /** Finds the sender, where the ids of two senders may collide. */
   scope?: (payload: Payload, context: ExecutionContext) => Identifier;
 }
 
-const RULES: Rules<DeduplicatedOptions> = { consumer: CONSUMER, id: FUNCTION, scope: FUNCTION };
+const RULES: Rules<DeduplicatedOptions> = {
+  consumer: CONSUMER,
+  id: FUNCTION,
+  scope: FUNCTION,
+  repeatable: BOOLEAN,
+};
 
 /**
  * Runs an `@EventPattern` handler or a webhook route once for each event, in a transaction that
@@ -61,6 +70,8 @@ export function Deduplicated<Payload = any>(
 /** Runs a handler under the inbox, and lets its sender know only after the commit. */
 @Injectable()
 class DeduplicatedInterceptor implements NestInterceptor {
+  readonly [OUTERMOST] = AROUND_OUTER_INTERCEPTORS;
+
   constructor(
     // Optional only so that the error can name the fix.
     @Optional() @Inject(Inbox) private readonly inbox: Inbox,
@@ -86,7 +97,7 @@ class DeduplicatedInterceptor implements NestInterceptor {
     const event = eventOf(context.getArgByIndex<{ body: unknown }>(0).body, context);
     const handler = async (): Promise<unknown> => (await runHandler(next)).at(-1);
     const { duplicate, value } = await this.webhooks.receive(context, event, handler);
-    return duplicate ? endAsDuplicate(context) : of(value);
+    return duplicate ? withoutValue(context) : of(value);
   }
 
   /** No error is saved here, so every one is worth a redelivery. */
@@ -108,7 +119,7 @@ class DeduplicatedInterceptor implements NestInterceptor {
       () => 'redeliver',
     );
     // The sender of a request waits for a reply, even to a duplicate.
-    return duplicate && delivery.isEvent ? endAsDuplicate(context) : of(value?.at(-1));
+    return duplicate && delivery.isEvent ? withoutValue(context) : of(value?.at(-1));
   }
 }
 
@@ -116,6 +127,7 @@ function eventOf(payload: unknown, context: ExecutionContext): InboxEvent {
   const options = Reflect.getMetadata(DEDUPLICATED, context.getHandler()) as DeduplicatedOptions;
   return {
     consumer: options.consumer,
+    repeatable: options.repeatable,
     id: options.id(payload, context),
     // A function that finds nothing must not pass for no function.
     scope: options.scope && (options.scope(payload, context) ?? ''),
@@ -149,7 +161,6 @@ export class DeduplicatedMethods implements OnModuleInit {
         if (!options) continue;
         const { consumer } = options;
         this.add({ name: `${type.name}.${property}`, consumer, listener: listenerOf(method) });
-        allowDuplicates(method);
       }
     }
   }

@@ -10,9 +10,8 @@ import { InboxStore, type StoredAcknowledgement } from '../../inbox/inbox.store'
 import { Transactions } from '../../postgres/transactions';
 import { type FastifyReply, FastifyResponder } from '../http/fastify-responder';
 import { NodeResponder } from '../http/node-responder';
-import type { Responder } from '../http/responder';
-import { routeOf } from '../http/route';
-import { savedHeaders } from '../http/saved-headers';
+import { type Responder, savedHeaders } from '../http/responder';
+import { routeOf } from '../internals';
 
 const MAX_BODY_BYTES = 1024 * 1024;
 const NO_BODY = Buffer.alloc(0);

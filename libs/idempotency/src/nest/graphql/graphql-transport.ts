@@ -2,23 +2,57 @@ import {
   type CallHandler,
   type ExecutionContext,
   Injectable,
+  IntrinsicException,
   type OnModuleInit,
 } from '@nestjs/common';
 import type { GraphQLResolveInfo } from 'graphql';
 import type { IncomingHttpHeaders } from 'node:http';
 import { defer, lastValueFrom, type Observable } from 'rxjs';
-import { Codec } from '../../core/codec';
+import { runOnce } from '../../core/attempt';
 import { fingerprintOf } from '../../core/fingerprint';
-import { checkKey, checkScope } from '../../core/key';
-import type { OperationRequest } from '../../core/operation';
-import { ValueOperations } from '../../core/value-operations';
-import { type HandlerSettings, Settings } from '../settings';
+import { Runtime } from '../../core/runtime';
+import type { OperationRequest } from '../../core/store';
+import type { IdempotencyException } from '../exceptions';
 import { type Handler, Handlers } from '../handlers';
-import { parseKeyHeader } from '../http/key-header';
-import { ValueHandlers } from '../value-handlers';
+import { parseKeyHeader } from '../http/request';
+import { identify } from '../identify';
+import { graphql } from '../optional-packages';
+import { Settings } from '../settings';
+import { type ErrorDialect, ValueHandlers } from '../value-handlers';
 import { sharedDocument } from './document';
-import { GRAPHQL_ERRORS } from './graphql-errors';
 import { registerObjectTypes } from './object-types';
+
+interface SavedError {
+  message: string;
+  extensions: Record<string, unknown>;
+}
+
+/**
+ * No `HttpException`, whose `code` Nest's Apollo driver would overwrite. Intrinsic, so that Nest
+ * does not log it as a fault.
+ */
+class GraphqlRefusal extends IntrinsicException {
+  readonly extensions: object;
+
+  constructor(refusal: IdempotencyException) {
+    super(refusal.message, { cause: refusal });
+    const { code, retryAfterSeconds } = refusal;
+    this.extensions = { code, status: refusal.getStatus(), retryAfterSeconds };
+  }
+}
+
+/** A `GraphQLError` names its status in `extensions.status` or `extensions.http.status`. */
+const GRAPHQL_ERRORS: ErrorDialect = {
+  read(error) {
+    if (!(error instanceof graphql().GraphQLError)) return undefined;
+    const { message, extensions } = error;
+    const status = extensions.status ?? (extensions.http as { status?: unknown } | null)?.status;
+    return { status, data: { message, extensions } };
+  },
+  rebuild: ({ message, extensions }: SavedError) =>
+    new (graphql().GraphQLError)(message, { extensions }),
+  refuse: (refusal) => new GraphqlRefusal(refusal),
+};
 
 type ResolverArguments = [
   root: unknown,
@@ -34,56 +68,45 @@ export class GraphqlTransport implements OnModuleInit {
     private readonly settings: Settings,
     private readonly handlers: Handlers,
     private readonly values: ValueHandlers,
-    private readonly operations: ValueOperations,
-    private readonly codec: Codec,
+    private readonly runtime: Runtime,
   ) {}
 
   onModuleInit(): void {
-    if (this.handlers.all().some(({ resolves }) => resolves)) registerObjectTypes(this.codec);
+    if (this.handlers.all().some(({ resolves }) => resolves))
+      registerObjectTypes(this.runtime.codec);
   }
 
   /** Replays the mutation's value or error, or runs its resolver, or refuses it. */
-  handle(context: ExecutionContext, next: CallHandler, { settings }: Handler): Observable<unknown> {
+  handle(context: ExecutionContext, next: CallHandler, handler: Handler): Observable<unknown> {
     const resolve = (): Promise<unknown> =>
       lastValueFrom(next.handle(), { defaultValue: undefined });
     return defer(async () => {
       try {
-        return await this.values.run(await this.read(context, settings), GRAPHQL_ERRORS, resolve);
+        return await this.values.run(await this.read(context, handler), GRAPHQL_ERRORS, resolve);
       } catch (error) {
         throw this.values.present(error, GRAPHQL_ERRORS);
       }
     });
   }
 
-  private async read(
-    context: ExecutionContext,
-    settings: HandlerSettings,
-  ): Promise<OperationRequest> {
+  private async read(context: ExecutionContext, handler: Handler): Promise<OperationRequest> {
     const [, values, shared, info] = context.getArgs<ResolverArguments>();
-    const request = shared?.req;
-    const { header, required } = settings;
-    const own = settings.key ? await settings.key(request, context) : values.idempotencyKey;
-    const ofRequest =
-      settings.key || own != null
-        ? undefined
-        : parseKeyHeader(request?.headers?.[header.toLowerCase()]);
-    const key = checkKey(own ?? ofRequest, {
-      required,
-      expectedIn: settings.key
-        ? 'the request'
-        : `the argument "idempotencyKey" or the ${header} header`,
-      minLength: this.settings.minKeyLength,
+    const { header } = handler.settings;
+    let ofHeader: string | undefined;
+    const request = await identify(handler, {
+      request: shared?.req,
+      context,
+      key: () =>
+        values.idempotencyKey ??
+        (ofHeader = parseKeyHeader(shared?.req?.headers?.[header.toLowerCase()])),
+      keyPlace: `the argument "idempotencyKey" or the ${header} header`,
+      fingerprint: ({ picked } = { picked: { ...values, idempotencyKey: undefined } }) =>
+        fingerprintOf(['graphql', info.fieldName, picked]),
     });
-    const scope = checkScope(await settings.scope(request, context));
-    const asked = settings.fingerprint
-      ? await settings.fingerprint(request, context)
-      : { ...values, idempotencyKey: undefined };
-    const fingerprint = fingerprintOf(['graphql', info.fieldName, asked]);
-
-    const document = ofRequest === undefined ? undefined : sharedDocument(info);
-    if (!document) return { scope, key, fingerprint, settings };
-    await this.bindKey({ scope, key, fingerprint: document, settings });
-    return { scope, key: `${key}#${info.path.key}`, fingerprint, settings };
+    const document = ofHeader === undefined ? undefined : sharedDocument(info);
+    if (!document) return request;
+    await this.bindKey({ ...request, fingerprint: document });
+    return { ...request, key: `${request.key}#${info.path.key}` };
   }
 
   /**
@@ -93,7 +116,7 @@ export class GraphqlTransport implements OnModuleInit {
   private async bindKey(request: OperationRequest): Promise<void> {
     // It must outlast the mutations' own keys, which may finish much later.
     const retentionMs = request.settings.retentionMs + this.settings.completer.parkAfterMs;
-    const settings = { ...request.settings, retentionMs, transactional: false };
-    await this.operations.run({ ...request, settings }, () => undefined);
+    const settings = { ...request.settings, retentionMs, transactional: false, repeatable: true };
+    await runOnce(this.runtime, { ...request, settings }, () => undefined);
   }
 }

@@ -56,7 +56,7 @@ export class FastifyResponder extends Responder {
     this.reply.header(name, value);
   }
 
-  protected removeHeader(name: string): void {
+  removeHeader(name: string): void {
     this.reply.removeHeader(name);
     this.raw.removeHeader(name);
   }

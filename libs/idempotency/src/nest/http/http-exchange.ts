@@ -1,19 +1,17 @@
 import type { CallHandler } from '@nestjs/common';
 import type { OutgoingHttpHeaders } from 'node:http';
 import { lastValueFrom, type Subscriber } from 'rxjs';
-import { within } from '../../core/time-limit';
-import type { Answer, HttpAnswer } from '../../core/answer';
-import type { Attempt } from '../../core/attempt';
-import { attemptContext } from '../../core/attempt-context';
-import type { Endings } from '../../core/endings';
-import type { Outcome } from '../../core/operation';
+import type { Answer, HttpAnswer, Outcome } from '../../core/answer';
+import type { Attempt, Response } from '../../core/attempt';
+import { isClientError } from '../../core/policy';
+import { within } from '../../core/timing';
+import { IdempotencyOutcomeUnknownException } from '../exceptions';
+import type { Route } from '../internals';
 import type { Refusals } from './refusals';
-import type { HeldResponse, OnResponse, Responder } from './responder';
-import type { Route } from './route';
-import { savedHeaders } from './saved-headers';
+import { type HeldResponse, type OnResponse, type Responder, savedHeaders } from './responder';
 
 /** How long an error response that is not the answer waits, so that a quick retry finds the key. */
-const SETTLE_FIRST_MS = 250;
+const END_FIRST_MS = 250;
 
 /** A handler's value, with what it set on the response, kept for a retry. This is a stored format. */
 interface KeptValue {
@@ -33,12 +31,13 @@ export class HttpExchange {
   private headAtReturn?: Omit<HeldResponse, 'body'>;
   /** Whether the end of the attempt has been decided, or no longer depends on the response. */
   private decided = false;
+  /** An outer interceptor stopped waiting while the handler was at work, as a timeout does. */
+  private wasLeft = false;
 
   constructor(
     private readonly attempt: Attempt,
     private readonly responder: Responder,
     private readonly route: Route,
-    private readonly endings: Endings,
     private readonly refusals: Refusals,
   ) {
     this.headersAtClaim = responder.headers();
@@ -48,14 +47,23 @@ export class HttpExchange {
   start(next: CallHandler, pipeline: Subscriber<unknown>): void {
     const { attempt } = this;
     this.responder.hold(attempt.settings.maxAnswerBytes, (held) => this.onResponse(held));
-    const kept = attempt.keptHandler();
-    const handler = kept
-      ? () => this.restore(kept() as KeptValue)
-      : () => lastValueFrom(next.handle(), { defaultValue: undefined });
-    this.handled = attempt.run(handler).then((outcome) => this.onOutcome(outcome, pipeline));
+    this.handled = attempt
+      .run(
+        () => lastValueFrom<unknown, undefined>(next.handle(), { defaultValue: undefined }),
+        (kept: KeptValue) => this.restore(kept),
+      )
+      .then((outcome) => this.onOutcome(outcome, pipeline));
+    pipeline.add(() => {
+      this.wasLeft = !this.outcome;
+      if (this.wasLeft) void this.endWhenHandled();
+    });
+  }
 
-    // An outer interceptor has stopped waiting, as a timeout does.
-    pipeline.add(() => void (this.outcome ?? this.endWhenHandled()));
+  /** Ends the attempt of a handler that has ended, so that an outer `retry()` gets a new one. */
+  async giveWay(): Promise<void> {
+    this.wasLeft = false;
+    this.responder.removeHeader('retry-after');
+    if (this.outcome) await this.endWhenHandled();
   }
 
   private onOutcome(outcome: Outcome, pipeline: Subscriber<unknown>): void {
@@ -70,35 +78,34 @@ export class HttpExchange {
     else raw.once('close', () => this.onHangUp());
 
     if (outcome.failed) return pipeline.error(this.refusals.announce(outcome.error));
-    const emit = (): void => {
+    this.attempt.continue(() => {
       pipeline.next(outcome.value);
       pipeline.complete();
-    };
-    // Outer interceptors that query on the way out join the handler's transaction.
-    if (this.attempt.unit) this.attempt.unit.run(emit);
-    else emit();
+    });
   }
 
   private async onResponse(held: HeldResponse): ReturnType<OnResponse> {
-    const { outcome } = this;
-    if (!outcome) this.responder.mute();
-    if (this.decided) return undefined;
-
+    const { attempt, outcome } = this;
     const { status } = held;
-    const isOwn = this.isOwn(status);
+    if (!outcome) this.responder.mute();
+    if (this.decided) return this.wasLeft ? this.inPlaceOfTimeout(status) : undefined;
+
+    const error = outcome?.failed ? outcome.error : undefined;
+    const own = this.isOwn(status) ? { status, error, answer: this.answerOf(held) } : undefined;
     // A handler that has sent "try again" may still be at work, so its lease outlasts the response.
-    if (
-      isOwn &&
-      (outcome || status < 400 || this.endings.judge(this.attempt, { status }) !== 'release')
-    ) {
+    if (own && (outcome || status < 400 || attempt.verdictOn(own) !== 'release')) {
       this.decided = true;
-      if (!outcome) await this.attempt.conclude({ failed: false, value: undefined });
-      const response = { status, error: outcome?.failed ? outcome.error : undefined };
-      const refusal = await this.endings.answer(this.attempt, response, this.answerOf(held));
+      const refusal = await attempt.end(own);
       return refusal && this.refusals.render(refusal, this.headersAtClaim);
     }
-    await within(SETTLE_FIRST_MS, this.endWhenHandled(isOwn));
-    return undefined;
+    await within(END_FIRST_MS, this.endWhenHandled(own));
+    return (own ?? outcome) ? undefined : this.inPlaceOfTimeout(status);
+  }
+
+  /** The handler goes on, so its client must not be told that the request has failed. */
+  private inPlaceOfTimeout(status: number): Required<HeldResponse> | undefined {
+    if (!isClientError(status) || this.attempt.settings.transactional) return undefined;
+    return this.refusals.render(new IdempotencyOutcomeUnknownException(), this.headersAtClaim);
   }
 
   /** Whether the response comes from the handler, and not from a timeout or a failure around it. */
@@ -107,29 +114,20 @@ export class HttpExchange {
     const { sendsItself } = this.route;
     if (outcome?.failed) return true;
     if (outcome && !sendsItself) return status < 400 || status === this.headAtReturn?.status;
-    if (attemptContext.getStore()?.attempt === this.attempt) return true;
+    if (this.attempt.isCaller) return true;
     // A callback can lose the handler's context, so what no timeout would send counts as well.
     return sendsItself && status < 500 && status !== 408;
   }
 
   /** Keeps the lease until the handler has settled, and then keeps its outcome for the retry. */
-  private async endWhenHandled(sentOwnError = false): Promise<void> {
+  private async endWhenHandled(sent?: Response): Promise<void> {
     if (this.decided) return;
     this.decided = true;
-    const { attempt, endings, route } = this;
+    const { attempt } = this;
     if (attempt.settings.transactional) void attempt.rollBack();
     await this.handled;
-
     const outcome = this.outcome!;
-    if (sentOwnError) return endings.release(attempt);
-    if (outcome.failed) return endings.keepForRetry(attempt, outcome);
-    // Without the status that the handler set, a decline could come back as a success.
-    const isWhole = !route.sendsItself && (!route.setsHead || this.headAtReturn);
-    if (isWhole) {
-      return endings.keepForRetry(attempt, { failed: false, value: this.keep(outcome.value) });
-    }
-    const canRunAgain = attempt.journal.isUsed && !attempt.settings.transactional;
-    return canRunAgain ? endings.complete(attempt, outcome) : endings.forget(attempt);
+    await attempt.end(sent ?? { ...attempt.responseTo(outcome), outcome: this.toKeep(outcome) });
   }
 
   /** A handler or a stream may never finish a response that nobody reads. */
@@ -143,10 +141,17 @@ export class HttpExchange {
     return { kind: 'http', status, headers: savedHeaders(this.headersAtClaim, headers), body };
   }
 
-  private keep(value: unknown): KeptValue {
-    if (!this.headAtReturn) return { value };
-    const { status, headers } = this.headAtReturn;
-    return { value, head: { status, headers: savedHeaders(this.headersAtClaim, headers) } };
+  /** Nothing if the status that the handler set is not known: a decline could pass for a success. */
+  private toKeep(outcome: Outcome): Outcome<KeptValue> | undefined {
+    const { route, headAtReturn } = this;
+    if (outcome.failed) return outcome;
+    if (route.sendsItself || (route.setsHead && !headAtReturn)) return undefined;
+    const kept: KeptValue = { value: outcome.value };
+    if (headAtReturn) {
+      const headers = savedHeaders(this.headersAtClaim, headAtReturn.headers);
+      kept.head = { status: headAtReturn.status, headers };
+    }
+    return { failed: false, value: kept };
   }
 
   private restore({ value, head }: KeptValue): unknown {

@@ -6,22 +6,18 @@ import {
 } from '@nestjs/common';
 import { HttpAdapterHost } from '@nestjs/core';
 import type { ServerResponse } from 'node:http';
-import { Observable } from 'rxjs';
+import { Observable, type Subscriber } from 'rxjs';
+import { Attempt, claim } from '../../core/attempt';
+import { Runtime } from '../../core/runtime';
 import { IdempotencyKeyReusedException } from '../exceptions';
-import { IdempotencyEvents } from '../../core/events';
-import { Attempt } from '../../core/attempt';
-import { Endings } from '../../core/endings';
-import { checkKey, checkScope } from '../../core/key';
-import { Operations, type Replay } from '../../core/operations';
-import { type HandlerSettings, Settings } from '../settings';
 import type { Handler } from '../handlers';
+import { identify } from '../identify';
+import { passageOf, withoutValue } from '../outer-interceptors';
 import { type FastifyReply, FastifyResponder } from './fastify-responder';
 import { HttpExchange } from './http-exchange';
-import type { HttpRequest } from './http-request';
-import { parseKeyHeader } from './key-header';
 import { NodeResponder } from './node-responder';
 import { Refusals } from './refusals';
-import { pickedFingerprint, requestFingerprint } from './request-fingerprint';
+import { type HttpRequest, parseKeyHeader, pickedFingerprint, requestFingerprint } from './request';
 import type { Responder } from './responder';
 
 const EXPOSE_HEADERS = 'access-control-expose-headers';
@@ -32,10 +28,7 @@ export class HttpTransport implements OnModuleInit {
   private onFastify = false;
 
   constructor(
-    private readonly settings: Settings,
-    private readonly operations: Operations,
-    private readonly endings: Endings,
-    private readonly events: IdempotencyEvents,
+    private readonly runtime: Runtime,
     private readonly host: HttpAdapterHost,
   ) {}
 
@@ -49,57 +42,47 @@ export class HttpTransport implements OnModuleInit {
 
   /** Replays the request's answer, or runs its handler, or refuses it. */
   handle(context: ExecutionContext, next: CallHandler, handler: Handler): Observable<unknown> {
-    const { route, settings } = handler;
     const [request, response] = context.getArgs<[HttpRequest, unknown]>();
     const responder = this.onFastify
       ? new FastifyResponder(response as FastifyReply)
       : new NodeResponder(response as ServerResponse);
-    const refusals = new Refusals(request, responder, this.events);
-    if (request.headers.origin) exposeHeaders(responder);
+    const refusals = new Refusals(request, responder, this.runtime.events);
+    const passage = passageOf(context);
+    if (request.headers.origin && !passage?.endAttempt) exposeHeaders(responder);
 
+    const serve = async (pipeline: Subscriber<unknown>): Promise<void> => {
+      if (passage?.endAttempt) await passage.endAttempt();
+      const { header } = handler.settings;
+      const operation = await identify(handler, {
+        request,
+        context,
+        key: () => parseKeyHeader(request.headers[header.toLowerCase()]),
+        keyPlace: `the ${header} header`,
+        fingerprint: (option) =>
+          option ? pickedFingerprint(request, option.picked) : requestFingerprint(request),
+      });
+      const claimed = await claim(this.runtime, operation);
+
+      // A timeout may have answered while the claim was on its way.
+      const isAwaited = !pipeline.closed && !responder.raw.headersSent;
+      if (claimed instanceof Attempt && isAwaited) {
+        const exchange = new HttpExchange(claimed, responder, handler.route!, refusals);
+        if (passage) passage.endAttempt = () => exchange.giveWay();
+        return exchange.start(next, pipeline);
+      }
+      if (claimed instanceof Attempt) void claimed.end({ status: 503 });
+      else if (isAwaited) {
+        if (claimed.kind !== 'http') throw new IdempotencyKeyReusedException();
+        responder.setHeader('idempotent-replayed', 'true');
+        responder.replay(claimed);
+      }
+      if (pipeline.closed) return;
+      responder.mute();
+      withoutValue(context).subscribe(pipeline);
+    };
     return new Observable((pipeline) => {
-      const proceed = (admitted: Attempt | Replay): void => {
-        // A timeout may have answered while the claim was on its way.
-        const awaited = !pipeline.closed && !responder.raw.headersSent;
-        if (admitted instanceof Attempt) {
-          if (awaited) {
-            const exchange = new HttpExchange(admitted, responder, route!, this.endings, refusals);
-            return exchange.start(next, pipeline);
-          }
-          void this.endings.release(admitted);
-        } else if (awaited) {
-          if (admitted.kind !== 'http') throw new IdempotencyKeyReusedException();
-          responder.setHeader('idempotent-replayed', 'true');
-          responder.replay(admitted);
-        }
-        if (pipeline.closed) return;
-        // The response is gone, but outer interceptors still get to finish.
-        responder.mute();
-        pipeline.next(undefined);
-        pipeline.complete();
-      };
-      this.begin(request, context, settings)
-        .then(proceed)
-        .catch((error: unknown) => pipeline.error(refusals.announce(error)));
+      serve(pipeline).catch((error: unknown) => pipeline.error(refusals.announce(error)));
     });
-  }
-
-  private async begin(
-    request: HttpRequest,
-    context: ExecutionContext,
-    settings: HandlerSettings,
-  ): Promise<Attempt | Replay> {
-    const { header, required } = settings;
-    const given = settings.key
-      ? await settings.key(request, context)
-      : parseKeyHeader(request.headers[header.toLowerCase()]);
-    const expectedIn = settings.key ? 'the request' : `the ${header} header`;
-    const key = checkKey(given, { required, expectedIn, minLength: this.settings.minKeyLength });
-    const scope = checkScope(await settings.scope(request, context));
-    const fingerprint = settings.fingerprint
-      ? pickedFingerprint(request, await settings.fingerprint(request, context))
-      : await requestFingerprint(request);
-    return this.operations.begin({ scope, key, fingerprint, settings });
   }
 }
 

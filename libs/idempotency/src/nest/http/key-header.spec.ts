@@ -1,12 +1,11 @@
 import fc from 'fast-check';
 import { IdempotencyKeyInvalidException } from '../exceptions';
-import { checkKey } from '../../core/key';
-import { parseKeyHeader } from './key-header';
+import { checkKey } from '../identify';
+import { parseKeyHeader } from './request';
 
 const SEEDED = { seed: 1, numRuns: 2000 };
-const RULES = { required: true, minLength: 8, expectedIn: 'the header' };
 
-const keyOf = (header: string | string[]) => checkKey(parseKeyHeader(header), RULES);
+const keyOf = (header: string | string[]) => checkKey(parseKeyHeader(header), 8, 'the header');
 const quote = (key: string) => `"${key.replace(/["\\]/g, '\\$&')}"`;
 const key = fc.string({ unit: 'grapheme-ascii', minLength: 8, maxLength: 255, size: 'max' });
 

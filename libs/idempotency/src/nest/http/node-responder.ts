@@ -33,7 +33,7 @@ export class NodeResponder extends Responder {
     this.raw.setHeader(name, value);
   }
 
-  protected removeHeader(name: string): void {
+  removeHeader(name: string): void {
     this.raw.removeHeader(name);
   }
 

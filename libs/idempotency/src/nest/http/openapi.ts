@@ -1,10 +1,6 @@
-import { type HandlerSettings, MAX_KEY_LENGTH } from '../settings';
-import type { Route } from './route';
-
-// The metadata keys of @nestjs/swagger. Writing them needs no import, so it stays optional.
-const PARAMETERS = 'swagger/apiParameters';
-const CLASS_HEADERS = 'swagger/apiHeaders';
-const RESPONSES = 'swagger/apiResponse';
+import { MAX_KEY_LENGTH } from '../../core/identifier';
+import { type Route, SWAGGER } from '../internals';
+import type { HandlerSettings } from '../settings';
 
 const RETRY_AFTER = {
   'Retry-After': { description: 'Seconds to wait before the retry', schema: { type: 'integer' } },
@@ -31,11 +27,10 @@ export function describeRoute(
   controller: object,
   handler: object,
   route: Route,
-  { header, required, key }: HandlerSettings,
-  minLength: number,
+  { header, required, key, minKeyLength }: HandlerSettings,
 ): void {
-  const parameters = listOf(PARAMETERS, handler);
-  const named = [...parameters, ...listOf(CLASS_HEADERS, controller)].some(
+  const parameters = listOf(SWAGGER.parameters, handler);
+  const named = [...parameters, ...listOf(SWAGGER.classHeaders, controller)].some(
     ({ name }) => name?.toLowerCase() === header.toLowerCase(),
   );
   if (!key && !named) {
@@ -45,18 +40,22 @@ export function describeRoute(
       required,
       description:
         'One for each intent, such as a UUID, and the same on every retry. A saved answer comes with `Idempotent-Replayed: true`.',
-      schema: { type: 'string', minLength, maxLength: MAX_KEY_LENGTH },
+      schema: { type: 'string', minLength: minKeyLength, maxLength: MAX_KEY_LENGTH },
     };
-    Reflect.defineMetadata(PARAMETERS, [...parameters, parameter], handler);
+    Reflect.defineMetadata(SWAGGER.parameters, [...parameters, parameter], handler);
   }
 
   // Swagger adds the success by itself only to a route that documents no response.
-  const responses = (Reflect.getMetadata(RESPONSES, handler) as object | undefined) ?? {
+  const responses = (Reflect.getMetadata(SWAGGER.responses, handler) as object | undefined) ?? {
     [route.status]: { description: '' },
   };
-  const shared = (Reflect.getMetadata(RESPONSES, controller) ?? {}) as object;
+  const shared = (Reflect.getMetadata(SWAGGER.responses, controller) ?? {}) as object;
   const refusals = Object.entries(REFUSALS).filter(([status]) => !(status in shared));
-  Reflect.defineMetadata(RESPONSES, { ...Object.fromEntries(refusals), ...responses }, handler);
+  Reflect.defineMetadata(
+    SWAGGER.responses,
+    { ...Object.fromEntries(refusals), ...responses },
+    handler,
+  );
 }
 
 function listOf(metadataKey: string, target: object): { name?: string }[] {

@@ -1,7 +1,7 @@
 import type { OutgoingHttpHeaders } from 'node:http';
 import { IdempotencyException } from '../exceptions';
 import type { IdempotencyEvents } from '../../core/events';
-import type { HttpRequest } from './http-request';
+import type { HttpRequest } from './request';
 import type { HeldResponse, Responder } from './responder';
 
 const PROBLEM_JSON = 'application/problem+json';
@@ -24,7 +24,8 @@ export class Refusals {
   }
 
   /** The whole response, for a refusal that comes too late for the filters. */
-  render(refusal: IdempotencyException, before: OutgoingHttpHeaders): Required<HeldResponse> {
+  render(error: Error, before: OutgoingHttpHeaders): Required<HeldResponse> {
+    const refusal = error as IdempotencyException;
     const json = { 'content-type': 'application/json; charset=utf-8' };
     const headers = { ...before, ...json, ...this.prepare(refusal) };
     const body = Buffer.from(JSON.stringify(refusal.getResponse()));

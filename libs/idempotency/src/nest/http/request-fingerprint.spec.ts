@@ -1,4 +1,4 @@
-import { pickedFingerprint, requestFingerprint } from './request-fingerprint';
+import { pickedFingerprint, requestFingerprint } from './request';
 
 const request = { method: 'POST', originalUrl: '/payments', headers: {} };
 const bytes = Buffer.from('abc');

@@ -22,7 +22,7 @@ export abstract class Responder {
   abstract headers(): OutgoingHttpHeaders;
   abstract getHeader(name: string): OutgoingHttpHeaders[string];
   abstract setHeader(name: string, value: string | number | string[]): void;
-  protected abstract removeHeader(name: string): void;
+  abstract removeHeader(name: string): void;
 
   /** Keeps the first response back until `onResponse` has resolved. */
   abstract hold(maxBytes: number, onResponse: OnResponse): void;
@@ -46,4 +46,32 @@ export abstract class Responder {
     for (const name in this.headers()) this.removeHeader(name);
     this.setHead(status, headers);
   }
+}
+
+const NEVER_SAVED = new RegExp(
+  `^(${[
+    'set-cookie2?',
+    // Hop by hop, or about this one transfer.
+    'connection|keep-alive|proxy-.*|te|trailer|transfer-encoding|upgrade|date|content-length',
+    // Set afresh for each retry.
+    'access-control-.*|(x-)?(request|correlation|trace)-id|traceparent|tracestate',
+  ].join('|')})$`,
+);
+
+/** They describe the body, so they belong to it even where a middleware had set the same value. */
+const OF_THE_BODY = /^content-(type|language|location|disposition)$/;
+
+/** The headers of an answer: those set after the claim, less what belongs to one exchange. */
+export function savedHeaders(
+  before: OutgoingHttpHeaders,
+  after: OutgoingHttpHeaders,
+): HttpAnswer['headers'] {
+  const saved: HttpAnswer['headers'] = {};
+  for (const name in after) {
+    const value = after[name];
+    if (value === undefined || NEVER_SAVED.test(name)) continue;
+    if (value === before[name] && !OF_THE_BODY.test(name)) continue;
+    saved[name] = Array.isArray(value) ? value : String(value);
+  }
+  return saved;
 }

@@ -1,7 +1,7 @@
 import { createHash, hash } from 'node:crypto';
 import { createReadStream } from 'node:fs';
 import { pipeline } from 'node:stream/promises';
-import { IdempotencyBodyUnreadableException } from '../exceptions';
+import { NotDataError } from '../../core/fingerprint';
 
 interface MulterFile {
   fieldname: string;
@@ -58,8 +58,8 @@ async function digest({ buffer, path }: MulterFile): Promise<string> {
   return sha256.digest('hex');
 }
 
-function outOfReach(): IdempotencyBodyUnreadableException {
-  return new IdempotencyBodyUnreadableException(
+function outOfReach(): NotDataError {
+  return new NotDataError(
     'its upload has been stored elsewhere; the route needs a "fingerprint" option',
   );
 }

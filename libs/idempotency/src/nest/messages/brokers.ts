@@ -8,7 +8,7 @@ import type {
 } from '@nestjs/microservices';
 import { hash } from 'node:crypto';
 import type { EventEmitter } from 'node:events';
-import { delayAfter } from '../../core/backoff';
+import { delayAfter } from '../../core/timing';
 import { describeError, IdempotencySetupError } from '../../core/errors';
 import { nestMicroservices } from '../optional-packages';
 import { type Delivery, type Disposition, type Hold, pause } from './delivery';

@@ -1,15 +1,7 @@
-import {
-  type ArgumentsHost,
-  type CallHandler,
-  Catch,
-  type ExceptionFilter,
-  type ExecutionContext,
-  Logger,
-  UseFilters,
-} from '@nestjs/common';
+import { type CallHandler, type ExecutionContext, Logger } from '@nestjs/common';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { EMPTY, lastValueFrom, type Observable, throwError, toArray } from 'rxjs';
-import { delayAfter } from '../../core/backoff';
+import { lastValueFrom, toArray } from 'rxjs';
+import { delayAfter } from '../../core/timing';
 import { describeError } from '../../core/errors';
 import { isDatabaseError } from '../../postgres/sql-errors';
 import { IdempotencyKeyInUseException, IdempotencyStoreUnavailableException } from '../exceptions';
@@ -148,55 +140,7 @@ function isWorthWaiting(error: unknown): boolean {
   );
 }
 
-// A duplicate ends its interceptors without a value, so that no `tap` sends a second receipt. Where
-// Nest or an interceptor awaits a value, that raises an EmptyError, which the filter below takes back.
-
-const duplicates = new WeakSet<object>();
-const errorsOfHandlers = new WeakSet<object>();
-const filteredMethods = new WeakSet<object>();
-
 /** Resolves to all that the handler emits. */
-export async function runHandler(next: CallHandler): Promise<unknown[]> {
-  try {
-    return await lastValueFrom(next.handle().pipe(toArray()));
-  } catch (error) {
-    if (isEmptyError(error)) errorsOfHandlers.add(error);
-    throw error;
-  }
-}
-
-/** What an interceptor returns for a duplicate. Its method needs `allowDuplicates`. */
-export function endAsDuplicate(context: ExecutionContext): Observable<never> {
-  const responseOrContext: unknown = context.getArgByIndex(1);
-  if (responseOrContext) duplicates.add(responseOrContext);
-  return EMPTY;
-}
-
-/** Keeps a method's duplicates from the application's exception filters. Call it before Nest reads those. */
-export function allowDuplicates(method: object): void {
-  if (filteredMethods.has(method)) return;
-  filteredMethods.add(method);
-  UseFilters(new DuplicateFilter())({}, '', { value: method });
-}
-
-/** Matches an EmptyError from outside the handler. A handler's own is left to other filters. */
-class MissingValue {
-  static [Symbol.hasInstance](error: unknown): boolean {
-    return isEmptyError(error) && !errorsOfHandlers.has(error);
-  }
-}
-
-@Catch(MissingValue)
-class DuplicateFilter implements ExceptionFilter {
-  catch(error: Error, host: ArgumentsHost): Observable<never> {
-    if (duplicates.has(host.getArgByIndex(1))) return EMPTY;
-    // Over HTTP, Nest gives what a filter throws to the global filters.
-    if (host.getType() === 'http') throw error;
-    return throwError(() => error);
-  }
-}
-
-/** By name, because the application may have another copy of RxJS. */
-function isEmptyError(error: unknown): error is Error {
-  return (error as Partial<Error> | undefined)?.name === 'EmptyError';
+export function runHandler(next: CallHandler): Promise<unknown[]> {
+  return lastValueFrom(next.handle().pipe(toArray()));
 }

@@ -18,7 +18,7 @@ import { DeduplicatedMethods } from '../deduplicated/deduplicated';
 import { type Handler, Handlers } from '../handlers';
 import { Settings } from '../settings';
 import { type Broker, brokerOf } from './brokers';
-import { allowDuplicates, Delivery, type Disposition } from './delivery';
+import { Delivery, type Disposition } from './delivery';
 import { handlersOf, hookServers, replaceHandlers, type ServerHooks } from './internals';
 
 /** Of the dispositions of a message's handlers, the first in this list counts. */
@@ -47,7 +47,6 @@ export class MessageServers {
     for (const { name, listener } of handlers.all()) {
       if (!listener) continue;
       this.names.set(listener.extras, name);
-      allowDuplicates(listener.method);
     }
     for (const { name, listener } of deduplicated.all) {
       if (!listener) continue;

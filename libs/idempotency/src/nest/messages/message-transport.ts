@@ -1,20 +1,26 @@
-import { type CallHandler, type ExecutionContext, Injectable, Logger } from '@nestjs/common';
+import {
+  type CallHandler,
+  type ExecutionContext,
+  HttpException,
+  Injectable,
+  Logger,
+} from '@nestjs/common';
 import { defer, from, mergeAll, type Observable, of } from 'rxjs';
-import { judge, responseOf } from '../../core/error-policy';
-import { describeError } from '../../core/errors';
+import { describeError, IdempotencyUsageError } from '../../core/errors';
 import { fingerprintOf } from '../../core/fingerprint';
-import { checkKey, checkScope } from '../../core/key';
-import type { OperationRequest } from '../../core/operation';
+import { isFinalStatus } from '../../core/policy';
+import type { OperationRequest } from '../../core/store';
 import {
   IdempotencyAnswerNotKeptException,
   IdempotencyException,
   IdempotencyScopeInvalidException,
 } from '../exceptions';
 import type { Handler } from '../handlers';
+import { identify } from '../identify';
 import { nestMicroservices } from '../optional-packages';
-import { Settings } from '../settings';
+import { withoutValue } from '../outer-interceptors';
 import { type ErrorDialect, ValueHandlers } from '../value-handlers';
-import { Delivery, type Disposition, endAsDuplicate } from './delivery';
+import { Delivery, type Disposition } from './delivery';
 
 type Headers = Record<string, unknown>;
 
@@ -49,10 +55,7 @@ const RPC_ERRORS: ErrorDialect = {
 export class MessageTransport {
   private readonly logger = new Logger('Idempotency');
 
-  constructor(
-    private readonly settings: Settings,
-    private readonly values: ValueHandlers,
-  ) {}
+  constructor(private readonly values: ValueHandlers) {}
 
   /** Replays the message's replies or error, or runs its handler, or refuses it. */
   handle(context: ExecutionContext, next: CallHandler, handler: Handler): Observable<unknown> {
@@ -79,12 +82,15 @@ export class MessageTransport {
           const replies = await runHandler();
           return hasReplies ? replies : undefined;
         });
-      const replies = await delivery.run(next, once, dispositionOf);
-      if (delivery.isEvent && !hasRun) return endAsDuplicate(context);
+      const replies = await delivery.run(next, once, (error) =>
+        // An error that comes without a run is a saved one, such as a 409 after an effect.
+        dispositionOf(error, !hasRun && !(error instanceof IdempotencyUsageError)),
+      );
+      if (delivery.isEvent && !hasRun) return withoutValue(context);
       return replies ? from(replies) : of(undefined);
     } catch (error) {
       if (delivery.isEvent) {
-        if (error instanceof IdempotencyAnswerNotKeptException) return endAsDuplicate(context);
+        if (error instanceof IdempotencyAnswerNotKeptException) return withoutValue(context);
         // Nest logs no RpcException, and an event has no caller to tell.
         const comesBack = delivery.isRedeliverable && delivery.disposition === 'redeliver';
         const what = comesBack ? 'failed, and gets its event again' : 'gave up an event';
@@ -94,39 +100,32 @@ export class MessageTransport {
     }
   }
 
-  private async read(
-    context: ExecutionContext,
-    { listener, settings }: Handler,
-  ): Promise<OperationRequest> {
+  private read(context: ExecutionContext, handler: Handler): Promise<OperationRequest> {
     const [payload, envelope] = context.getArgs<[unknown, MessageContext | undefined]>();
-    const { header, required } = settings;
-    const given = settings.key
-      ? await settings.key(payload, context)
-      : ((payload as { idempotencyKey?: unknown } | null)?.idempotencyKey ??
-        headerOf(envelope, header));
-    const key = checkKey(given, {
-      required,
-      expectedIn: settings.key
-        ? 'the message'
-        : `the field "idempotencyKey" or the ${header} header`,
-      minLength: this.settings.minKeyLength,
+    const { header } = handler.settings;
+    const pattern = patternOf(envelope) ?? handler.listener!.patterns;
+    return identify(handler, {
+      request: payload,
+      context,
+      key: () =>
+        (payload as { idempotencyKey?: unknown } | null)?.idempotencyKey ??
+        headerOf(envelope, header),
+      keyPlace: `the field "idempotencyKey" or the ${header} header`,
+      fingerprint: ({ picked } = { picked: payload }) =>
+        fingerprintOf(['message', pattern, picked]),
     });
-    const scope = checkScope(await settings.scope(payload, context));
-    const asked = settings.fingerprint ? await settings.fingerprint(payload, context) : payload;
-    const pattern = patternOf(envelope) ?? listener!.patterns;
-    return { scope, key, fingerprint: fingerprintOf(['message', pattern, asked]), settings };
   }
 }
 
 /** An event is redelivered wherever an HTTP client would retry. */
-function dispositionOf(error: unknown): Disposition {
+function dispositionOf(error: unknown, isSaved = false): Disposition {
   if (error instanceof IdempotencyAnswerNotKeptException) return 'acknowledge';
   if (error instanceof IdempotencyScopeInvalidException) return 'reject';
   if (error instanceof IdempotencyException) {
     return error.retryAfterSeconds ? 'redeliver' : 'reject';
   }
-  const history = { untouched: false, callSent: false, troubled: false };
-  return judge(responseOf({ failed: true, error }), history) === 'save' ? 'reject' : 'redeliver';
+  const isFinal = isSaved || (error instanceof HttpException && isFinalStatus(error.getStatus()));
+  return isFinal ? 'reject' : 'redeliver';
 }
 
 /** The pattern that a message came under, where its transport says. */

@@ -1,5 +1,3 @@
-import { INDEX_PLANS_ONLY } from './migration';
-
 /**
  * Registered consumers, and their copies of messages. It takes no lock on `idempotency_outbox`.
  *
@@ -87,7 +85,9 @@ END $function$;
 
 -- Deletes copies. Each consumer's next copy of their keys is due again, if it was set aside.
 CREATE OR REPLACE FUNCTION public.idempotency_outbox_delete_copies(places tid[]) RETURNS void
-LANGUAGE plpgsql ${INDEX_PLANS_ONLY} AS $function$
+LANGUAGE plpgsql
+  SET enable_seqscan = off SET plan_cache_mode = force_generic_plan SET enable_bitmapscan = off
+  SET enable_hashjoin = off SET enable_mergejoin = off SET jit = off AS $function$
 DECLARE
   keys text[];
 BEGIN
@@ -115,7 +115,9 @@ CREATE OR REPLACE FUNCTION public.idempotency_outbox_take(
 ) RETURNS TABLE (
   key text, "position" bigint, id uuid, topic text, content bytea, created_ms bigint,
   attempts integer, strikes integer, abandoned boolean, resume_at text, consumer text
-) LANGUAGE plpgsql ${INDEX_PLANS_ONLY} AS $function$
+) LANGUAGE plpgsql
+  SET enable_seqscan = off SET plan_cache_mode = force_generic_plan SET enable_bitmapscan = off
+  SET enable_hashjoin = off SET enable_mergejoin = off SET jit = off AS $function$
 #variable_conflict use_column
 DECLARE
   due record;
@@ -231,7 +233,9 @@ END $function$;
 
 -- Whether these are all the registered consumers, and no copy is left.
 CREATE OR REPLACE FUNCTION public.idempotency_outbox_is_direct(consumers text[], topics text[])
-RETURNS boolean LANGUAGE plpgsql ${INDEX_PLANS_ONLY} AS $function$
+RETURNS boolean LANGUAGE plpgsql
+  SET enable_seqscan = off SET plan_cache_mode = force_generic_plan SET enable_bitmapscan = off
+  SET enable_hashjoin = off SET enable_mergejoin = off SET jit = off AS $function$
 BEGIN
   RETURN NOT EXISTS (SELECT FROM public.idempotency_outbox_copies) AND NOT EXISTS (
     SELECT consumer, topic FROM public.idempotency_outbox_consumers
@@ -243,7 +247,9 @@ END $function$;
 CREATE OR REPLACE FUNCTION public.idempotency_outbox_release_copies(
   keys text[], owners uuid[], positions bigint[], consumers text[],
   delivered boolean[], errors text[], new_strikes integer[], delays_ms integer[]
-) RETURNS void LANGUAGE plpgsql ${INDEX_PLANS_ONLY} AS $function$
+) RETURNS void LANGUAGE plpgsql
+  SET enable_seqscan = off SET plan_cache_mode = force_generic_plan SET enable_bitmapscan = off
+  SET enable_hashjoin = off SET enable_mergejoin = off SET jit = off AS $function$
 BEGIN
   PERFORM pg_advisory_xact_lock(hashtextextended('payonce outbox consumers', 0));
 
@@ -273,7 +279,9 @@ END $function$;
 
 -- Deletes a dead letter: one consumer's copy, or the message itself if the consumer is null.
 CREATE OR REPLACE FUNCTION public.idempotency_outbox_discard(message_id uuid, consumer_name text)
-RETURNS boolean LANGUAGE plpgsql ${INDEX_PLANS_ONLY} AS $function$
+RETURNS boolean LANGUAGE plpgsql
+  SET enable_seqscan = off SET plan_cache_mode = force_generic_plan SET enable_bitmapscan = off
+  SET enable_hashjoin = off SET enable_mergejoin = off SET jit = off AS $function$
 DECLARE
   gone record;
   places tid[];
@@ -298,7 +306,9 @@ END $function$;
 -- stands for all that it has.
 CREATE OR REPLACE FUNCTION public.idempotency_outbox_retire(
   consumer_name text, topic_name text, max_copies integer, OUT outcome text, OUT discarded integer
-) LANGUAGE plpgsql ${INDEX_PLANS_ONLY} AS $function$
+) LANGUAGE plpgsql
+  SET enable_seqscan = off SET plan_cache_mode = force_generic_plan SET enable_bitmapscan = off
+  SET enable_hashjoin = off SET enable_mergejoin = off SET jit = off AS $function$
 DECLARE
   topics text[];
   is_running boolean;

@@ -1,0 +1,244 @@
+import { AsyncLocalStorage } from 'node:async_hooks';
+import { UnfinishedError } from './errors';
+import { sha256 } from './fingerprint';
+import type { Lease } from './lease';
+import type { Effect } from './policy';
+import { ignoringOuterSuppression, type OutgoingRequest, type RequestGate } from './requests';
+import type { Runtime } from './runtime';
+import type { OperationSettings } from './settings';
+import { type Dated, HANDLER, type Mark, type MarkKind, type Ownership } from './store';
+import { LATE, within } from './timing';
+
+/** How long a new keyed request waits for a repeat that is being sent in parallel with it. */
+const SIBLINGS_MS = 1000;
+
+/** Sees what running code does that no rollback undoes. */
+export interface EffectWatch {
+  /** For a request that is being made. Nothing lets it pass. */
+  gate(): RequestGate | undefined;
+  readonly watchesWrites: boolean;
+  /** Resolves when a write may commit. */
+  beforeWrite(): Promise<void>;
+}
+
+/** The watch over the running code. The `pg` connection and the HTTP clients ask it. */
+export const effectWatch = new AsyncLocalStorage<EffectWatch>();
+
+/** Runs the application's code under a watch. */
+export function underWatch<T>(watch: EffectWatch, run: () => T): T {
+  return effectWatch.run(watch, ignoringOuterSuppression<T>, run);
+}
+
+/** The gate for a request that the calling code makes. */
+export function gateOfCaller(): RequestGate | undefined {
+  return effectWatch.getStore()?.gate();
+}
+
+/** What became of a transaction that carried its own mark. */
+export type MarkedCommit = 'wrote' | 'wrote_nothing' | 'unknown' | 'lease_lost';
+
+/** The application's own transactions that were still open when its handler ended. */
+export interface OpenWrites {
+  state: 'open' | 'committed' | 'rolled back';
+  readonly ended: Promise<void>;
+}
+
+interface EffectsOwner extends Ownership {
+  readonly runtime: Runtime;
+  readonly settings: OperationSettings;
+  readonly lease: Lease;
+  /** Notes a fault that the handler cannot catch away, and returns its error. */
+  fail(error: unknown, kind?: 'lasting'): unknown;
+  onEffect(): void;
+}
+
+/** The effects of an operation outside its phases. None leaves before its mark is durable. */
+export class Effects implements EffectWatch {
+  /** The first effect that must not happen again. */
+  private first?: Mark;
+  /** The keyed requests of earlier attempts that this one has not sent again. */
+  private unrepeated?: Map<string, Dated<Mark>>;
+  private allRepeated?: PromiseWithResolvers<void>;
+  private keyed?: Set<string>;
+  private underWay = 0;
+  private seen = 0;
+  private openTransactions?: Set<Promise<boolean>>;
+  /** What is still running when an attempt has failed is watched for a while longer. */
+  private watchUntil?: number;
+
+  constructor(
+    readonly attempt: EffectsOwner,
+    private readonly earlier: readonly Dated<Mark>[],
+  ) {
+    if (attempt.settings.repeatable) return;
+    for (const mark of earlier) {
+      if (mark.phase !== HANDLER) continue;
+      if (mark.kind !== 'keyed') this.first ??= mark;
+      else (this.unrepeated ??= new Map()).set(mark.detail, mark);
+    }
+  }
+
+  /** What the error policy needs to know. */
+  get level(): Effect {
+    if (this.first) return 'other';
+    if (this.underWay > 0) return 'unsure';
+    return (this.keyed ?? this.unrepeated) ? 'keyed' : 'none';
+  }
+
+  /** Rises with each effect that must not happen again. */
+  get count(): number {
+    return this.seen;
+  }
+
+  /** Whether the operation may have marks, those of its calls included. */
+  get exist(): boolean {
+    return this.earlier.length > 0 || this.level !== 'none';
+  }
+
+  /** The first effect in words, such as `sent POST https://api.stripe.com`. */
+  get description(): string {
+    if (this.first?.kind === 'request') return `sent ${this.first.detail}`;
+    return this.first?.kind === 'write' ? 'committed a write' : 'began with "repeatable: false"';
+  }
+
+  get watchesWrites(): boolean {
+    return this.isOn;
+  }
+
+  /** Whether a write can commit together with its mark, which fails it if the lease is lost. */
+  get marksWithWrite(): boolean {
+    return this.watchUntil === undefined;
+  }
+
+  /** What earlier attempts marked in a call. */
+  of(phase: string): Dated<Mark>[] {
+    return this.earlier.filter((mark) => mark.phase === phase);
+  }
+
+  /** For a handler whose effects cannot be seen. */
+  declare(): Promise<void> {
+    return this.markOnce('declared', '');
+  }
+
+  gate(): RequestGate | undefined {
+    if (!this.isOn) return undefined;
+    // Counted from now on, so that a key is not freed while its request is still connecting.
+    this.underWay++;
+    const cancel = (): void => void this.underWay--;
+    return { cancel, beforeSend: (request) => this.beforeSend(request).finally(cancel) };
+  }
+
+  async beforeWrite(): Promise<void> {
+    // A timer or a client that a failed attempt has left behind must go on working.
+    if (this.marksWithWrite) await this.markOnce('write', '');
+    else await this.markOnce('write', '').catch(() => undefined);
+  }
+
+  /** Notes that a commit is sent together with its mark. Returns the function that takes its result. */
+  commitWithMark(): (result: MarkedCommit) => void {
+    this.underWay++;
+    return (result) => {
+      if (result !== 'unknown') this.underWay--;
+      if (result === 'lease_lost') this.attempt.lease.lose();
+      if (result === 'wrote') this.note({ phase: HANDLER, kind: 'write', detail: '' });
+    };
+  }
+
+  /** Notes a write in a transaction of the application's. The promise says whether that committed. */
+  trackTransaction(committed: Promise<boolean>): void {
+    const open = (this.openTransactions ??= new Set()).add(committed);
+    void committed.then(() => open.delete(committed));
+  }
+
+  /** Nothing if every transaction in which the handler wrote has ended. */
+  openWrites(): OpenWrites | undefined {
+    if (!this.openTransactions?.size) return undefined;
+    const writes: OpenWrites = {
+      state: 'open',
+      ended: Promise.all(this.openTransactions).then((committed) => {
+        writes.state = committed.every(Boolean) ? 'committed' : 'rolled back';
+      }),
+    };
+    return writes;
+  }
+
+  /** Ends the watch after `lingerMs`. */
+  stop(lingerMs: number): void {
+    this.watchUntil = lingerMs > 0 ? performance.now() + lingerMs : 0;
+  }
+
+  private get isOn(): boolean {
+    if (this.attempt.settings.repeatable) return false;
+    return this.watchUntil === undefined || performance.now() < this.watchUntil;
+  }
+
+  private async beforeSend({ method, origin, headers }: OutgoingRequest): Promise<void> {
+    if (!this.isOn) return;
+    const header = headers['idempotency-key'];
+    if (header === undefined || !containsWord(header, this.attempt.key)) {
+      return this.markOnce('request', `${method} ${origin}`);
+    }
+    this.attempt.onEffect();
+    const detail = `${method} ${origin} ${sha256(header).toString('hex', 0, 8)}`;
+    if (this.first || this.keyed?.has(detail)) return;
+    if (!(await this.checkRepeat(detail))) await this.mark('keyed', detail);
+    (this.keyed ??= new Set()).add(detail);
+  }
+
+  /** Resolves to whether an earlier attempt sent this. Throws if its receiver may not know that. */
+  private async checkRepeat(detail: string): Promise<boolean> {
+    const { unrepeated } = this;
+    if (!unrepeated?.size) return false;
+    const allRepeated = (this.allRepeated ??= Promise.withResolvers<void>());
+    const earlier = unrepeated.get(detail);
+    if (!earlier) {
+      if ((await within(SIBLINGS_MS, allRepeated.promise)) !== LATE) return false;
+      const [missed] = unrepeated.values();
+      return this.refuseRepeat(missed, 'goes to another origin, or with another key');
+    }
+    if (performance.now() - earlier.at >= this.attempt.settings.keyLifetimeMs) {
+      return this.refuseRepeat(earlier, 'comes after its receiver may have forgotten the key');
+    }
+    unrepeated.delete(detail);
+    if (unrepeated.size === 0) allRepeated.resolve();
+    return true;
+  }
+
+  /** The earlier request now counts as if it had had no key. */
+  private async refuseRepeat(earlier: Mark, problem: string): Promise<never> {
+    const request = earlier.detail.split(' ', 2).join(' ');
+    await this.markOnce('request', request);
+    const cause = new UnfinishedError(`The repeat of ${request} was stopped: it ${problem}.`);
+    const refusal = this.attempt.runtime.exceptions.refusal('outcome_unknown', { cause });
+    throw this.attempt.fail(refusal, 'lasting');
+  }
+
+  private async markOnce(kind: MarkKind, detail: string): Promise<void> {
+    if (!this.first) await this.mark(kind, detail);
+    this.note({ phase: HANDLER, kind, detail });
+  }
+
+  private async mark(kind: MarkKind, detail: string): Promise<void> {
+    const { attempt } = this;
+    const mark = { phase: HANDLER, kind, detail };
+    this.underWay++;
+    try {
+      await attempt.lease.fence(() => attempt.runtime.store.mark(attempt, mark));
+      this.underWay--;
+    } catch (error) {
+      // It stays under way: the effect is stopped, but its mark may have committed.
+      throw attempt.fail(error);
+    }
+  }
+
+  private note(mark: Mark): void {
+    this.first ??= mark;
+    this.seen++;
+    this.attempt.onEffect();
+  }
+}
+
+/** As a whole, or a short key such as `7` would be found in any key that an SDK makes up. */
+function containsWord(text: string, word: string): boolean {
+  return new RegExp(`(?<![a-z\\d])${word.replace(/\W/g, '\\$&')}(?![a-z\\d])`).test(text);
+}
