@@ -74,7 +74,7 @@ describe('the examples in the manual', () => {
     const keys: unknown[] = [];
     await using gateway = createServer((request, response) => {
       keys.push(request.headers['idempotency-key']);
-      response.writeHead(statuses.shift()!).end('{"id":"ch_1"}');
+      response.writeHead(statuses.shift()!).end('{"id":"ch_1","status":"captured"}');
     });
     await once(gateway.listen(0, '127.0.0.1'), 'listening');
     process.env.GATEWAY_URL = `http://127.0.0.1:${(gateway.address() as AddressInfo).port}`;
@@ -85,6 +85,20 @@ describe('the examples in the manual', () => {
     const paid = { id: 1, status: 'captured', chargeId: 'ch_1' };
     expect([await bill(), await bill()]).toMatchObject([paid, paid]);
     expect(keys).toEqual([keys[0], keys[0], keys[0]]);
+  });
+
+  it('book a decline that comes with HTTP 200 as a decline', async () => {
+    await using gateway = createServer((_, response) => {
+      response.end('{"id":"ch_2","status":"declined"}');
+    });
+    await once(gateway.listen(0, '127.0.0.1'), 'listening');
+    process.env.GATEWAY_URL = `http://127.0.0.1:${(gateway.address() as AddressInfo).port}`;
+
+    const billing = rig.get<any>(example('billing').Billing);
+    await expect(billing.bill('account', '2026-07', 900)).rejects.toMatchObject({ status: 402 });
+    expect(
+      await rig.dataSource.query(`SELECT status FROM payment WHERE "orderId" = 'account:2026-07'`),
+    ).toEqual([{ status: 'declined' }]);
   });
 
   it('pay out once through a transfer that is pending for a day', async () => {
