@@ -632,7 +632,8 @@ export class Attempt {
       ending: 'answered',
       retentionMs: this.settings.retentionMs,
       answer: this.runtime.cipher.seal(encodeAnswer(answer), placeOf('answer', this)),
-      hasHistory: this.records.exist || this.effects.exist,
+      hasRecords: this.records.exist,
+      hasMarks: this.effects.exist,
     };
   }
 

@@ -125,7 +125,8 @@ export interface EndWrite {
   /** With `answered`: the answer as it is stored. */
   answer?: Buffer;
   /** With `answered`: whether the operation may have records or marks, which are then erased. */
-  hasHistory?: boolean;
+  hasRecords?: boolean;
+  hasMarks?: boolean;
   /** With `released`: how long the completer leaves it alone. */
   delayMs?: number;
   /** Why it did not finish, in the library's words. Without one, the last reason stays. */

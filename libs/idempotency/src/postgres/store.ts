@@ -29,7 +29,7 @@ const CLAIM = 'SELECT * FROM public.idempotency_claim($1, $2, $3, $4, $5, $6, $7
 const RENEW = 'CALL public.idempotency_renew($1, $2, $3, $4, NULL)';
 const MARK = 'CALL public.idempotency_mark($1, $2, $3, $4, $5, $6, NULL)';
 const RECORD = `CALL public.idempotency_add_records($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, NULL)`;
-const END = 'CALL public.idempotency_end($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, NULL)';
+const END = 'CALL public.idempotency_end($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, NULL)';
 const RECORD_IN_TRANSACTION = `CALL public.idempotency_commit_records($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11)`;
 const ANSWER_IN_TRANSACTION = 'CALL public.idempotency_commit_answer($1, $2, $3, $4, $5, $6)';
 const TAKE_OVER = 'SELECT * FROM public.idempotency_take_over($1, $2, $3, $4, $5)';
@@ -242,7 +242,14 @@ export class PostgresStore implements Store {
   fencingStatement(write: RecordsWrite | EndWrite): Statement {
     const { scope, key, owner } = write.ownership;
     if ('ending' in write) {
-      const values = [scope, key, owner, write.answer, write.retentionMs, write.hasHistory];
+      const values = [
+        scope,
+        key,
+        owner,
+        write.answer,
+        write.retentionMs,
+        write.hasRecords || write.hasMarks,
+      ];
       return { text: ANSWER_IN_TRANSACTION, values, isCommand: true };
     }
     const { entry, retentionMs, delayMs, records } = write;
@@ -328,7 +335,8 @@ export class PostgresStore implements Store {
         textArray(writes.map(({ ending }) => ending)),
         bytesArray(writes.map(({ answer }) => answer)),
         plainArray(writes.map(({ retentionMs }) => retentionMs)),
-        sparseArray(writes.map(({ hasHistory }) => (hasHistory ? 't' : undefined))),
+        sparseArray(writes.map(({ hasRecords }) => (hasRecords ? 't' : undefined))),
+        sparseArray(writes.map(({ hasMarks }) => (hasMarks ? 't' : undefined))),
         sparseArray(writes.map(({ delayMs }) => delayMs)),
         hasReasons ? textArray(writes.map(({ reason }) => reason?.replaceAll('\0', ''))) : null,
         hasReasons ? bytesArray(writes.map(({ error }) => error)) : null,

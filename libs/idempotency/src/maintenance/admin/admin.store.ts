@@ -211,7 +211,12 @@ export class AdminStore {
 
   /** Completes the operation with no answer to give, so that retries get 410. */
   async close(taken: TakenOperation): Promise<void> {
-    const write = { ownership: taken, retentionMs: this.retentionOf(taken), hasHistory: true };
+    const write = {
+      ownership: taken,
+      retentionMs: this.retentionOf(taken),
+      hasRecords: true,
+      hasMarks: true,
+    };
     await this.database.send([
       this.store.fencingStatement({ ...write, ending: 'answered', answer: NOT_KEPT }),
     ]);

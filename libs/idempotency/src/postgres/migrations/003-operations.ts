@@ -1,6 +1,7 @@
 /**
  * Marks, tombstones, and the routines that requests call. It rewrites no table and builds no index
- * on one that has rows. Every statement of a routine names one scope.
+ * on one that has rows. Every row is found by its scope, and no item of a batch depends on another,
+ * so a batch can be split and routed by scope.
  *
  * PL/pgSQL keeps its plans without any session state that a pooler would lose. `enable_seqscan`
  * keeps a plan that was made on an empty table from scanning it for ever, and `plan_cache_mode`
@@ -31,12 +32,14 @@ CREATE TABLE public.idempotency_marks (
   PRIMARY KEY (scope, key, phase, kind, detail)
 ) WITH (vacuum_truncate = false);
 
+-- Hashes only, to be small. The cheap one finds the row, and the other is worked out only then.
 CREATE TABLE public.idempotency_tombstones (
+  key_hash   bigint NOT NULL,
+  digest     bigint NOT NULL,
   scope_hash integer NOT NULL,
-  expires_on date NOT NULL,  -- the last day, in UTC
-  digest     uuid NOT NULL
+  expires_on date NOT NULL  -- the last day, in UTC
 ) WITH (autovacuum_vacuum_scale_factor = 0.02);
-CREATE INDEX idempotency_tombstones_digest ON public.idempotency_tombstones (digest);
+CREATE INDEX idempotency_tombstones_key_hash ON public.idempotency_tombstones (key_hash);
 CREATE INDEX idempotency_tombstones_expires_on ON public.idempotency_tombstones
   USING brin (expires_on) WITH (autosummarize = on);
 
@@ -70,12 +73,22 @@ RETURNS TABLE (scope text, key text, created_at timestamptz) LANGUAGE sql STABLE
     AND NOT public.idempotency_is_leased(k.scope, k.owner, k.lease_until)
 $function$;
 
--- The first 128 bits of a SHA-256. Neither a scope nor a key can hold a zero byte.
+-- The first 64 bits of a SHA-256. Neither a scope nor a key can hold a zero byte.
 CREATE OR REPLACE FUNCTION public.idempotency_digest(scope text, key text, fingerprint bytea)
-RETURNS uuid LANGUAGE sql STABLE AS $function$
-  SELECT encode(substr(sha256(
+RETURNS bigint LANGUAGE plpgsql STABLE AS $function$
+BEGIN
+  RETURN ('x' || left(encode(sha256(
     convert_to(scope, 'UTF8') || '\\x00'::bytea || convert_to(key, 'UTF8') || '\\x00'::bytea || fingerprint
-  ), 1, 16), 'hex')::uuid
+  ), 'hex'), 16))::bit(64)::bigint;
+END $function$;
+
+-- The tombstones of a request. It is inlined, so a miss costs one look into the index.
+CREATE OR REPLACE FUNCTION public.idempotency_tombstones_of(scope text, key text, fingerprint bytea)
+RETURNS SETOF date LANGUAGE sql STABLE AS $function$
+  SELECT expires_on FROM public.idempotency_tombstones
+  WHERE scope_hash = hashtext(scope) AND key_hash = hashtextextended(key, hashtext(scope))
+    AND digest = public.idempotency_digest(scope, key, fingerprint)
+    AND expires_on >= (now() AT TIME ZONE 'UTC')::date
 $function$;
 
 -- Makes the commit wait for the disk. A stronger setting is kept.
@@ -106,42 +119,42 @@ CREATE OR REPLACE FUNCTION public.idempotency_claim(
   item integer, fingerprint bytea, variant integer, live boolean, expired boolean,
   interrupted boolean, answered boolean, answer bytea, "leaseLeftMs" float8
 ) LANGUAGE plpgsql SET enable_seqscan = off SET plan_cache_mode = force_generic_plan AS $function$
-DECLARE durable text := public.idempotency_make_durable(); holder uuid; buried uuid;
+DECLARE durable text := public.idempotency_make_durable(); claimed integer;
 BEGIN
-  FOR i IN 1 .. cardinality(its_owner) LOOP
-    -- Reading first means that a locked row is never waited for.
-    SELECT k.owner, k.fingerprint, k.variant, public.idempotency_is_leased(k.scope, k.owner, k.lease_until),
+  INSERT INTO public.idempotency_keys (scope, key, fingerprint, owner, attempts, state,
+    created_at, lease_until, expires_at, tombstone_ms, variant)
+  SELECT its_scope[i], its_key[i], its_fingerprint[i], its_owner[i], 1, 'open',
+    now(), now() + its_lease_ms[i] * interval '1 ms',
+    -- A thousandth more, so that saving a quick answer changes no indexed column.
+    now() + its_retention_ms[i] * interval '1.001 ms', its_tombstone_ms[i], its_variant[i]
+  FROM generate_subscripts(its_owner, 1) i
+  -- Reading first means that a locked row is never waited for.
+  WHERE coalesce(
+    (SELECT true FROM public.idempotency_keys WHERE scope = its_scope[i] AND key = its_key[i]),
+    (SELECT true FROM public.idempotency_tombstones_of(its_scope[i], its_key[i], its_fingerprint[i])
+      WHERE its_tombstone_ms[i] IS DISTINCT FROM 0 LIMIT 1)
+  ) IS NULL
+  ON CONFLICT DO NOTHING;
+  GET DIAGNOSTICS claimed = ROW_COUNT;
+  IF claimed = cardinality(its_owner) THEN RETURN; END IF;
+
+  FOR item, fingerprint, variant, live, expired, interrupted, answered, answer, "leaseLeftMs" IN
+    SELECT i, k.fingerprint, k.variant, public.idempotency_is_leased(k.scope, k.owner, k.lease_until),
       k.expires_at <= now(), k.state = 'interrupted', k.answer IS NOT NULL,
       CASE WHEN octet_length(k.answer) <= max_inline_bytes THEN k.answer END,
       date_part('epoch', k.lease_until - now()) * 1000
-    INTO holder, fingerprint, variant, live, expired, interrupted, answered, answer, "leaseLeftMs"
-    FROM public.idempotency_keys k WHERE k.scope = its_scope[i] AND k.key = its_key[i];
-    -- A claim that is sent again after a lost connection finds its own owner.
-    CONTINUE WHEN holder = its_owner[i];
-
-    IF holder IS NULL THEN
-      buried := CASE WHEN its_tombstone_ms[i] IS DISTINCT FROM 0
-        THEN public.idempotency_digest(its_scope[i], its_key[i], its_fingerprint[i]) END;
-      INSERT INTO public.idempotency_keys (scope, key, fingerprint, owner, attempts, state,
-        created_at, lease_until, expires_at, tombstone_ms, variant)
-      SELECT its_scope[i], its_key[i], its_fingerprint[i], its_owner[i], 1, 'open',
-        now(), now() + its_lease_ms[i] * interval '1 ms',
-        -- A thousandth more, so that saving a quick answer changes no indexed column.
-        now() + its_retention_ms[i] * interval '1.001 ms', its_tombstone_ms[i], its_variant[i]
-      WHERE NOT EXISTS (
-        SELECT FROM public.idempotency_tombstones
-        WHERE scope_hash = hashtext(its_scope[i]) AND digest = buried
-          AND expires_on >= (now() AT TIME ZONE 'UTC')::date)
-      ON CONFLICT DO NOTHING;
-      CONTINUE WHEN FOUND;
-
-      -- A tombstone reads as an answer that was not kept. With none, another claim was quicker.
-      SELECT its_fingerprint[i], true, '\\x00' INTO fingerprint, answered, answer
-      FROM public.idempotency_tombstones
-      WHERE scope_hash = hashtext(its_scope[i]) AND digest = buried
-        AND expires_on >= (now() AT TIME ZONE 'UTC')::date;
+    FROM generate_subscripts(its_owner, 1) i LEFT JOIN LATERAL (
+      -- The limit keeps this a lookup for each item, whatever the planner thinks of the table's size.
+      SELECT * FROM public.idempotency_keys WHERE scope = its_scope[i] AND key = its_key[i] LIMIT 1
+    ) k ON true
+    -- A claim that is sent again after a lost connection also finds its own owner.
+    WHERE k.owner IS DISTINCT FROM its_owner[i]
+  LOOP
+    IF fingerprint IS NULL AND its_tombstone_ms[item] IS DISTINCT FROM 0 THEN
+      -- A tombstone reads as an answer that was not kept. Without one, the key has just gone.
+      SELECT its_fingerprint[item], true, '\\x00' INTO fingerprint, answered, answer
+      FROM public.idempotency_tombstones_of(its_scope[item], its_key[item], its_fingerprint[item]);
     END IF;
-    item := i;
     RETURN NEXT;
   END LOOP;
 END $function$;
@@ -227,11 +240,13 @@ BEGIN
   wrote := txid_current_if_assigned() IS NOT NULL;
   IF NOT wrote THEN RETURN; END IF;
   durable := public.idempotency_make_durable();
-  PERFORM FROM public.idempotency_keys
-  WHERE scope = its_scope AND key = its_key AND owner = its_owner FOR SHARE;
-  IF NOT FOUND THEN RAISE 'The lease is lost' USING ERRCODE = 'PO001'; END IF;
   INSERT INTO public.idempotency_marks (marked_at, scope, key, phase, kind, detail)
-  VALUES (now(), its_scope, its_key, '', 'write', '') ON CONFLICT DO NOTHING;
+  SELECT now(), scope, key, '', 'write', '' FROM public.idempotency_keys
+  WHERE scope = its_scope AND key = its_key AND owner = its_owner FOR SHARE
+  ON CONFLICT DO NOTHING;
+  IF FOUND THEN RETURN; END IF;
+  PERFORM FROM public.idempotency_keys WHERE scope = its_scope AND key = its_key AND owner = its_owner;
+  IF NOT FOUND THEN RAISE 'The lease is lost' USING ERRCODE = 'PO001'; END IF;
 END $function$;
 
 -- Adds one owner's records, or fails its transaction if the lease is lost. The first record of an
@@ -318,41 +333,64 @@ BEGIN
   END IF;
 END $function$;
 
--- Ends the attempt of each owner.
+-- Ends the attempt of each owner: all the answers in one statement, and then the rare rest.
 CREATE OR REPLACE PROCEDURE public.idempotency_end(
   its_scope text[], its_key text[], its_owner uuid[], its_ending text[], its_answer bytea[],
-  its_retention_ms bigint[], has_marks boolean[], its_delay_ms integer[],
+  its_retention_ms bigint[], has_records boolean[], has_marks boolean[], its_delay_ms integer[],
   its_reason text[], its_error bytea[], INOUT problems jsonb
 ) LANGUAGE plpgsql SET enable_seqscan = off SET plan_cache_mode = force_generic_plan AS $function$
-DECLARE durable text := public.idempotency_make_durable(); has_records boolean; kept_until timestamptz;
+DECLARE
+  durable text := public.idempotency_make_durable();
+  saved integer[]; has_phases boolean; kept_until timestamptz;
 BEGIN
+  WITH answered AS (
+    UPDATE public.idempotency_keys k SET answer = its_answer[i], state = 'completed', lease_until = NULL,
+      expires_at = greatest(expires_at, now() + its_retention_ms[i] * interval '1 ms'),
+      open_since = NULL, resume_at = NULL, retention_ms = NULL, entry = NULL, arguments = NULL,
+      service = NULL, last_error = NULL, error = NULL
+    -- As in the claim, the limit keeps this a lookup for each item.
+    FROM generate_subscripts(its_owner, 1) i, LATERAL (
+      SELECT ctid AS place FROM public.idempotency_keys seen
+      WHERE scope = its_scope[i] AND key = its_key[i] AND owner = its_owner[i] AND lease_until IS NOT NULL
+        -- A locked row is skipped. One that nobody has ever locked needs no second look.
+        AND (xmax = '0' OR (
+          SELECT true FROM public.idempotency_keys WHERE ctid = seen.ctid FOR NO KEY UPDATE SKIP LOCKED))
+      LIMIT 1
+    ) held
+    WHERE its_ending[i] = 'answered' AND k.ctid = held.place
+    RETURNING i
+  )
+  SELECT coalesce(array_agg(i), '{}') INTO saved FROM answered;
+  IF has_records IS NOT NULL THEN
+    DELETE FROM public.idempotency_phases WHERE ctid = ANY (ARRAY(
+      SELECT place FROM unnest(saved) i, LATERAL (
+        SELECT ctid AS place FROM public.idempotency_phases WHERE scope = its_scope[i] AND key = its_key[i] OFFSET 0
+      ) its_own WHERE has_records[i]));
+  END IF;
+  IF has_marks IS NOT NULL THEN
+    DELETE FROM public.idempotency_marks WHERE ctid = ANY (ARRAY(
+      SELECT place FROM unnest(saved) i, LATERAL (
+        SELECT ctid AS place FROM public.idempotency_marks WHERE scope = its_scope[i] AND key = its_key[i] OFFSET 0
+      ) its_own WHERE has_marks[i]));
+  END IF;
+  IF cardinality(saved) = cardinality(its_owner) THEN RETURN; END IF;
+
   FOR i IN 1 .. cardinality(its_owner) LOOP
+    CONTINUE WHEN i = ANY (saved);
     SELECT open_since IS NOT NULL, greatest(expires_at, now() + its_retention_ms[i] * interval '1 ms')
-    INTO has_records, kept_until FROM public.idempotency_keys
+    INTO has_phases, kept_until FROM public.idempotency_keys
     WHERE scope = its_scope[i] AND key = its_key[i] AND owner = its_owner[i] AND lease_until IS NOT NULL
     FOR NO KEY UPDATE SKIP LOCKED;
 
-    IF NOT FOUND THEN
+    IF NOT FOUND OR its_ending[i] = 'answered' THEN
       problems := public.idempotency_problem(problems, i, its_scope[i], its_key[i], its_owner[i]);
-
-    ELSIF its_ending[i] = 'answered' THEN
-      UPDATE public.idempotency_keys SET answer = its_answer[i], state = 'completed', lease_until = NULL,
-        expires_at = kept_until, open_since = NULL, resume_at = NULL, retention_ms = NULL,
-        entry = NULL, arguments = NULL, service = NULL, last_error = NULL, error = NULL
-      WHERE scope = its_scope[i] AND key = its_key[i];
-      IF has_records THEN
-        DELETE FROM public.idempotency_phases WHERE scope = its_scope[i] AND key = its_key[i];
-      END IF;
-      IF has_marks[i] THEN
-        DELETE FROM public.idempotency_marks WHERE scope = its_scope[i] AND key = its_key[i];
-      END IF;
 
     ELSIF its_ending[i] = 'completed' THEN
       UPDATE public.idempotency_keys SET state = 'completed', lease_until = NULL,
         expires_at = kept_until, resume_at = NULL, last_error = NULL, error = NULL
       WHERE scope = its_scope[i] AND key = its_key[i];
 
-    ELSIF its_ending[i] = 'freed' AND NOT has_records AND NOT EXISTS (
+    ELSIF its_ending[i] = 'freed' AND NOT has_phases AND NOT EXISTS (
       SELECT FROM public.idempotency_marks WHERE scope = its_scope[i] AND key = its_key[i]
     ) THEN
       DELETE FROM public.idempotency_keys WHERE scope = its_scope[i] AND key = its_key[i];
@@ -364,7 +402,7 @@ BEGIN
         -- It stays null only beside an error that 0.1.0 wrote, which has the application's words.
         error = coalesce(its_error[i], error, CASE WHEN last_error IS NULL THEN ''::bytea END),
         state = CASE
-          WHEN state = 'open' AND its_ending[i] IN ('parked', 'interrupted') AND has_records THEN 'parked'
+          WHEN state = 'open' AND its_ending[i] IN ('parked', 'interrupted') AND has_phases THEN 'parked'
           WHEN state = 'open' AND its_ending[i] = 'interrupted' THEN 'interrupted'
           ELSE state END,
         expires_at = CASE WHEN expires_at IS NOT NULL OR its_ending[i] = 'paused' AND state = 'open'
@@ -395,9 +433,9 @@ BEGIN
     DELETE FROM public.idempotency_phases WHERE scope = its_scope AND key = its_key;
   END IF;
   IF has_acted AND gone.tombstone_ms IS DISTINCT FROM 0 AND gone.buried_until > now() THEN
-    INSERT INTO public.idempotency_tombstones (scope_hash, expires_on, digest)
-    VALUES (hashtext(its_scope), (gone.buried_until AT TIME ZONE 'UTC')::date,
-      public.idempotency_digest(its_scope, its_key, gone.fingerprint));
+    INSERT INTO public.idempotency_tombstones (scope_hash, key_hash, digest, expires_on)
+    VALUES (hashtext(its_scope), hashtextextended(its_key, hashtext(its_scope)),
+      public.idempotency_digest(its_scope, its_key, gone.fingerprint), (gone.buried_until AT TIME ZONE 'UTC')::date);
   END IF;
   RETURN true;
 END $function$;
