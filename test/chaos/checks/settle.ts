@@ -9,7 +9,7 @@ const QUIET_READINGS = 3;
 
 const BUSY_OPERATIONS = `
   SELECT FROM idempotency_keys
-  WHERE state = 'open' AND expires_at IS NULL OR idempotency_is_live(lease_until, owner) LIMIT 1`;
+  WHERE state = 'open' AND expires_at IS NULL OR idempotency_is_leased(scope, owner, lease_until) LIMIT 1`;
 
 /** Waits until the service has nothing left to do. If it never gets there, the checks say why. */
 export async function settle(world: World, interrupted: AbortSignal): Promise<void> {

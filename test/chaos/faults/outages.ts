@@ -25,7 +25,8 @@ interface Outage {
 
 /** Words in the transactions whose commits are cut off: the library's own, and the sample's. */
 const COMMITS = [
-  ...['idempotency_claim', 'idempotency_record', 'idempotency_settle', 'idempotency_inbox'],
+  ...['idempotency_claim', 'idempotency_mark', 'idempotency_add_records', 'idempotency_end'],
+  ...['idempotency_commit_records', 'idempotency_inbox'],
   ...['INTO "payments"', 'INTO "refunds"', 'INTO "payouts"', 'UPDATE "payments"', 'wallet_entries'],
 ];
 const COMMIT_WAIT_MS = 2000;
