@@ -12,6 +12,15 @@ groups:
           summary: Money may be stuck. An operation waits for an operator.
           action: Run "payonce keys list --parked", and follow the runbook in docs/operations.md.
 
+      - alert: PayOnceOperationInterrupted
+        expr: max by (job) (payonce_operations_interrupted) > 0
+        for: 1m
+        labels:
+          severity: page
+        annotations:
+          summary: A handler had an effect and then failed. Its retries get 503 until an operator decides.
+          action: Run "payonce keys list --interrupted", and follow the runbook in docs/operations.md.
+
       - alert: PayOnceStoreUnavailable
         expr: |
           min by (job) (payonce_store_up) == 0
@@ -21,7 +30,7 @@ groups:
           severity: page
         annotations:
           summary: Keys cannot be checked, so requests get 503.
-          action: Check the database's health, connections and locks, then run "payonce doctor".
+          action: Check the database's health, connections and locks, then run "payonce doctor". The log says if an instance lacks an encryption key.
 
       - alert: PayOnceScopeInvalid
         expr: sum by (job) (increase(payonce_refusals_total{code="idempotency_scope_invalid"}[10m])) > 0
@@ -54,7 +63,7 @@ groups:
         labels:
           severity: ticket
         annotations:
-          summary: An attempt lost its lease. A handler without phases or a transaction may have run twice.
+          summary: An attempt lost its lease. If it had had an effect outside a phase, its operation now needs an operator.
           action: Look for a blocked event loop, a frozen host or a database outage longer than "leaseMs".
 
       - alert: PayOnceAnswersNotKept
@@ -63,7 +72,7 @@ groups:
           severity: ticket
         annotations:
           summary: Retries get 410 in place of their answer.
-          action: Read the cause in the log. Restore a missing encryption key, list a class, or raise "maxAnswerBytes".
+          action: If the log names a cause, list the class or raise "maxAnswerBytes". Otherwise the key was closed or erased, or is older than "retentionMs".
 
       - alert: PayOnceOutboxLagging
         expr: max by (job) (payonce_outbox_lag) > 300

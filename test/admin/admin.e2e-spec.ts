@@ -20,8 +20,9 @@ afterAll(async () => {
   await database.close();
 });
 beforeEach(async () => {
-  await sql('TRUNCATE idempotency_keys, idempotency_phases, transfers');
+  await sql('TRUNCATE idempotency_keys, idempotency_phases, idempotency_marks, transfers');
   Object.assign(app.bank, { ledger: [], fault: undefined, gate: undefined, timeoutMs: 60_000 });
+  app.bank.settleMs = undefined;
 });
 
 const sql = (text: string, values?: unknown[]) => app.dataSource.query(text, values);
@@ -63,6 +64,7 @@ describe('looking an operation up', () => {
       answer: null,
       arguments: [ORDER],
       results: { opened: { id: expect.any(Number), payee: ORDER.to } },
+      error: expect.stringContaining('forgotten the key'),
     });
   });
 
@@ -113,7 +115,7 @@ describe('listing', () => {
     expect(await keys({ only: 'parked' })).toEqual(['parked-1']);
     expect(await keys({ scope: 'other' })).toEqual(['open-new']);
     const { oldestOpenMs, ...counts } = await app.admin.backlog();
-    expect(counts).toEqual({ open: 2, parked: 1, stuck: 2 });
+    expect(counts).toEqual({ open: 2, parked: 1, interrupted: 0, stuck: 2 });
     expect(Math.floor(oldestOpenMs / 3_600_000)).toBe(1);
   });
 
@@ -193,6 +195,20 @@ describe('resolving an unknown call', () => {
       lastError: expect.stringContaining('forgotten the key'),
       phases: [{}, { status: 'unknown' }],
     });
+  });
+
+  it.each([
+    ['an hour', 3_600_000, 61],
+    ['not set', undefined, 6],
+  ])('refuses "never made" for as long as a settleMs that is %s', async (_, settleMs, minutes) => {
+    const resolveAfter = async (age: number) => {
+      await sql(`UPDATE idempotency_phases SET recorded_at = now() - $1 * interval '1 min'`, [age]);
+      return app.admin.resolve(id, 'send', { status: 'never_made' });
+    };
+    app.bank.settleMs = settleMs;
+    await app.park(key, 'lose_request');
+    await expect(resolveAfter(minutes - 0.5)).rejects.toMatchObject({ code: 'too_early' });
+    expect(await resolveAfter(minutes)).toEqual({ resumedBy: 'completer' });
   });
 
   it('says that only the client can resume an operation without an entry', async () => {

@@ -1,5 +1,6 @@
 import { Body, Controller, Injectable, Post } from '@nestjs/common';
 import { Completer, Idempotent, IdempotencyAdmin, Phases, Resumable } from 'payonce';
+import { DataSource } from 'typeorm';
 import { type AppSetup, startApp, type TestApp } from '../support/app';
 
 /** What a client asks for. */
@@ -15,10 +16,11 @@ export class Bank {
   /** Sends wait for this. */
   gate?: Promise<void>;
   timeoutMs = 60_000;
+  settleMs?: number;
 
   async send(key: string, to: string): Promise<{ id: string }> {
     await this.gate;
-    if (this.fault === 'lose_request') throw new Error('No route to the bank');
+    if (this.fault === 'lose_request') throw new Error(`No route to the bank of ${to}`);
     const id = `tr_${this.ledger.length + 1}`;
     this.ledger.push({ id, key, to });
     if (this.fault === 'lose_response') throw new Error('The socket hung up');
@@ -33,7 +35,15 @@ export class TransfersController {
   constructor(
     private readonly phases: Phases,
     private readonly bank: Bank,
+    private readonly dataSource: DataSource,
   ) {}
+
+  /** It has no phases, so a fault of the bank's interrupts it. */
+  @Post('tips')
+  async tip(@Body() { to }: Order): Promise<object> {
+    await this.dataSource.query('INSERT INTO transfers (payee) VALUES ($1)', [to]);
+    return this.bank.send('', to);
+  }
 
   @Post('transfers')
   create(@Body() order: Order): Promise<object> {
@@ -59,6 +69,7 @@ export class TransfersController {
     const sent = await phases.call('send', ({ key }) => bank.send(key, to), {
       keyLifetimeMs: 1,
       timeoutMs: bank.timeoutMs,
+      settleMs: bank.settleMs,
     });
     await phases.transaction('booked', async (manager) => {
       await manager.query('UPDATE transfers SET bank_id = $1 WHERE id = $2', [sent.id, row.id]);
@@ -74,6 +85,8 @@ export interface TransfersApp extends TestApp {
   completer: Completer;
   /** Leaves an operation of the scope `account` parked, with an unknown call. */
   park(key: string, fault?: Bank['fault'], path?: string): Promise<void>;
+  /** Leaves an operation interrupted after a write. */
+  interrupt(key: string, scope?: string): Promise<void>;
   /** The `bank_id` of each row. */
   booked(): Promise<(string | null)[]>;
 }
@@ -107,6 +120,11 @@ export async function startTransfers(setup: AppSetup): Promise<TransfersApp> {
       bank.fault = undefined;
       const { state } = (await admin.find({ scope: 'account', key }))!;
       if (state !== 'parked') throw new Error(`The operation is ${state}, not parked.`);
+    },
+    async interrupt(key, scope = 'account') {
+      bank.fault = 'lose_request';
+      await app.post('/tips', key, ORDER, { headers: { 'x-account': scope } });
+      bank.fault = undefined;
     },
     async booked() {
       const sql = 'SELECT bank_id FROM transfers ORDER BY id';

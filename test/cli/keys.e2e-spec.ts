@@ -34,7 +34,7 @@ import { payonce } from './payonce';
     await database.close();
   });
   beforeEach(async () => {
-    await sql('TRUNCATE idempotency_keys, idempotency_phases, transfers');
+    await sql('TRUNCATE idempotency_keys, idempotency_phases, idempotency_marks, transfers');
     app.bank.ledger.length = 0;
     await app.park('transfer-1');
   });
@@ -117,6 +117,57 @@ import { payonce } from './payonce';
     expect((await run('keys', 'retry', 'account', 'another')).exitCode).toBe(1);
     expect((await run('keys', 'retry', ...operation)).exitCode).toBe(0);
     expect(await app.completer.runOnce()).toBe(1);
+  });
+
+  it('lists interrupted operations with their effect, and prints an error only as content', async () => {
+    await app.interrupt('tip-0001');
+    const [list, status, show, content] = await Promise.all([
+      run('keys', 'list', '--interrupted'),
+      run('status'),
+      run('keys', 'show', 'account', 'tip-0001'),
+      run('keys', 'show', 'account', 'tip-0001', '--content'),
+    ]);
+    expect(list.stdout).toMatch(
+      /^SCOPE .* EFFECT .*\naccount +tip-0001 +interrupted +write +20.*\n$/,
+    );
+    expect(status.stdout).toMatch(/Parked +1\nInterrupted +1\nStuck +2\n/);
+    expect(show.stdout).toMatch(/Effect +write\n/);
+    expect(list.stdout + show.stdout).not.toContain('Ada');
+    expect(content.stdout).toContain('No route to the bank of Ada');
+  });
+
+  it('reruns and closes interrupted operations, singly and in bulk', async () => {
+    const tip = async (key: string, scope = 'account') =>
+      (await app.post('/tips', key, ORDER, { headers: { 'x-account': scope } })).status;
+    for (const key of ['tip-0001', 'tip-0002']) await app.interrupt(key);
+    await app.interrupt('tip-0003', 'other');
+    const bulk = ['--interrupted', '--yes'];
+
+    expect(await json('keys', 'rerun', 'account', 'tip-0001', '--yes')).toEqual({
+      resumedBy: 'client',
+    });
+    expect(await json('keys', 'close', ...bulk, '--effect', 'unseen')).toEqual({ count: 0 });
+    expect(await json('keys', 'close', ...bulk, '--scope', 'other')).toEqual({ count: 1 });
+    expect(await json('keys', 'rerun', ...bulk, '--effect', 'write')).toEqual({ count: 1 });
+    expect([await tip('tip-0001'), await tip('tip-0002'), await tip('tip-0003', 'other')]).toEqual([
+      201, 201, 410,
+    ]);
+    expect((await app.admin.backlog()).parked).toBe(1);
+  });
+
+  it('changes nothing for a selection that is unconfirmed, empty or ambiguous', async () => {
+    await app.interrupt('tip-0001');
+    const commands = [
+      ['rerun', '--interrupted'],
+      ['close', '--yes'],
+      ['close', 'account', '--yes'],
+      ['close', 'other', '--interrupted', '--yes'],
+      ['rerun', '--interrupted', '--scope', '', '--yes'],
+      ['rerun', 'account', 'tip-0001', '--effect', 'unseen', '--yes'],
+    ];
+    const runs = await Promise.all(commands.map((command) => run('keys', ...command)));
+    expect(runs.map(({ exitCode }) => exitCode)).toEqual(commands.map(() => 2));
+    expect((await app.admin.backlog()).interrupted).toBe(1);
   });
 
   it('closes only when that is confirmed, and says when an erasure is not whole', async () => {

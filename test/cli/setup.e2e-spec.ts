@@ -76,23 +76,23 @@ describe('payonce without a database', () => {
     await standby.destroy();
   });
 
+  it('passes synchronous_commit = off, which the library raises for its own commits', async () => {
+    await queryAt(primary.url, 'ALTER DATABASE postgres SET synchronous_commit = off');
+    expect(await payonce({ DATABASE_URL: primary.url }, 'doctor')).toMatchObject({
+      exitCode: 0,
+      stdout: expect.stringMatching(/^ok +synchronous_commit +It is off. PayOnce raises it/m),
+    });
+  });
+
   it('names each setting that would forget a key', async () => {
     for (const statement of [
       'ALTER SYSTEM SET fsync = off',
-      'ALTER DATABASE postgres SET synchronous_commit = off',
       'ALTER TABLE idempotency_keys SET UNLOGGED',
-      'CREATE ROLE application; ALTER ROLE application SET synchronous_commit = off',
     ]) {
       await queryAt(primary.url, statement);
     }
     await primary.stop();
     await primary.start();
-    expect(await doctor(primary)).toEqual([
-      1,
-      'problem: fsync',
-      'problem: synchronous_commit',
-      'problem: logged tables',
-      'warning: roles',
-    ]);
+    expect(await doctor(primary)).toEqual([1, 'problem: fsync', 'problem: logged tables']);
   });
 });

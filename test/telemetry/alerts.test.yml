@@ -17,6 +17,24 @@ tests:
         exp_samples:
           - labels: '{alertname="PayOnceOperationParked", job="api"}'
             value: 1
+  - name: PayOnceOperationInterrupted on payonce_operations_interrupted
+    interval: 1m
+    input_series:
+      # A lease that lapses for a moment, whose owner then answers, wakes nobody.
+      - series: payonce_operations_interrupted{job="api", instance="a"}
+        values: 0x19 1 0 1x10 0x10
+      - series: payonce_operations_interrupted{job="api", instance="b"}
+        values: 0x21 1x10 0x10
+    promql_expr_test:
+      - expr: ALERTS{alertstate="firing"}
+        eval_time: 21m
+      - expr: count by (alertname, job) (ALERTS{alertstate="firing"})
+        eval_time: 24m
+        exp_samples:
+          - labels: '{alertname="PayOnceOperationInterrupted", job="api"}'
+            value: 1
+      - expr: ALERTS
+        eval_time: 35m
   - name: PayOnceStoreUnavailable on payonce_store_up
     interval: 1m
     input_series:

@@ -49,7 +49,7 @@ beforeEach(async () => {
   reader = new Reader();
   metrics.setGlobalMeterProvider(new MeterProvider({ readers: [reader] }));
   app = await startTransfers({ database });
-  await app.dataSource.query('TRUNCATE idempotency_keys, idempotency_phases');
+  await app.dataSource.query('TRUNCATE idempotency_keys, idempotency_phases, idempotency_marks');
   spans.reset();
 });
 afterEach(async () => {
@@ -101,6 +101,19 @@ describe('metrics', () => {
       'payonce.operations.parked': 0,
       'payonce.operations.open': 0,
     });
+  });
+
+  it('count an interruption once, and show it until an operator has decided', async () => {
+    await app.interrupt(KEY);
+    await app.post('/tips', KEY, ORDER);
+    expect(await collect()).toMatchObject({
+      'payonce.interruptions': 1,
+      'payonce.attempt.duration interrupted': 1,
+      'payonce.operations.interrupted': 1,
+      'payonce.refusals idempotency_outcome_unknown': 1,
+    });
+    await app.admin.closeInterrupted();
+    expect((await collect())['payonce.operations.interrupted']).toBe(0);
   });
 
   it('count a lost lease', async () => {

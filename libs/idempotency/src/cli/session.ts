@@ -5,10 +5,15 @@ import { Cipher } from '../core/cipher';
 import { Database } from '../postgres/database';
 import { IdempotencyModule } from '../nest/idempotency.module';
 import { Settings } from '../nest/settings';
-import { EXIT, messageOf, UsageError } from './exit';
 import { jsonLines, printable } from './text';
 
 const CONNECT_TIMEOUT_MS = 10_000;
+
+/** The exit codes. */
+export const EXIT = { done: 0, refused: 1, usage: 2, failed: 3 } as const;
+
+/** The command cannot be carried out as it was given. */
+export class UsageError extends Error {}
 
 /** The options that every command takes. */
 export interface GlobalOptions {
@@ -75,6 +80,12 @@ export class Session {
       throw new Error(`Cannot connect to DATABASE_URL: ${messageOf(cause)}`, { cause });
     }
   }
+}
+
+/** A name with several addresses fails with one error for each, and no message of its own. */
+export function messageOf(error: unknown): string {
+  const { message, errors } = error as Partial<AggregateError>;
+  return message || (errors?.map(messageOf).join('; ') ?? String(error));
 }
 
 /** The command line takes no requests. */

@@ -1,4 +1,5 @@
 import { isUtf8 } from 'node:buffer';
+import type { Page } from '../maintenance/admin';
 
 // What can move the cursor, start an escape sequence, reorder a line or hide in it.
 const UNPRINTABLE = /[\p{Cc}\p{Cf}\p{Zl}\p{Zp}]/gu;
@@ -28,6 +29,17 @@ export function table(rows: Cell[][]): string[] {
       .join('  ')
       .trimEnd(),
   );
+}
+
+/** A page as a table, and how to get the next one. */
+export function pageLines<Item>(
+  { items, next }: Page<Item>,
+  columns: Record<string, (item: Item) => Cell>,
+): string[] {
+  if (items.length === 0) return ['None.'];
+  const rows = items.map((item) => Object.values(columns).map((read) => read(item)));
+  const more = next === null ? [] : ['', `There are more. Add: --after ${next}`];
+  return [...table([Object.keys(columns), ...rows]), ...more];
 }
 
 /** A value as lines of JSON. Bytes are shown as text where they are text. */

@@ -11,10 +11,8 @@ import { RunningAttempts, Runtime, ThrottledLog } from '../core/runtime';
 import { Inbox } from '../inbox/inbox';
 import { InboxStore } from '../inbox/inbox.store';
 import { AdminStore } from '../maintenance/admin/admin.store';
-import { DeadLetters } from '../maintenance/admin/dead-letters';
 import { IdempotencyAdmin } from '../maintenance/admin/idempotency-admin';
-import { Interventions } from '../maintenance/admin/interventions';
-import { OutboxConsumers } from '../maintenance/admin/outbox-consumers';
+import { DeadLetters, OutboxConsumers } from '../maintenance/admin/outbox-admin';
 import { StoredContent } from '../maintenance/admin/stored-content';
 import { Completer } from '../maintenance/completer';
 import { Reaper } from '../maintenance/reaper';
@@ -145,7 +143,6 @@ export const SERVICES: Provider[] = [
   Reaper,
   AdminStore,
   StoredContent,
-  Interventions,
   DeadLetters,
   OutboxConsumers,
   IdempotencyAdmin,

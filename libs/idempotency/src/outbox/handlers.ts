@@ -6,6 +6,7 @@ import { CONSUMER, markerOf, requireConsumer } from '../inbox/event-id';
 import { Inbox } from '../inbox/inbox';
 import { INBOX_RETENTION_MS } from '../inbox/inbox.store';
 import {
+  IdempotencyAnswerNotKeptException,
   IdempotencyException,
   IdempotencyKeyInUseException,
   IdempotencyStoreUnavailableException,
@@ -177,7 +178,12 @@ export class Handlers extends Destination implements OnModuleInit {
       await this.inbox.receive(markerOf({ consumer, id, repeatable }), work, { limit });
     } else {
       const operation = { scope: `outbox:${consumer}`, key: id, repeatable, ...AS_OPERATION };
-      await inTime(timeoutMs, this.idempotency.run(operation, work));
+      let hasRun = false;
+      const run = this.idempotency.run(operation, () => ((hasRun = true), work()));
+      await inTime(timeoutMs, run).catch((error: unknown) => {
+        // An operator has closed the operation, so its message counts as handled.
+        if (hasRun || !(error instanceof IdempotencyAnswerNotKeptException)) throw error;
+      });
     }
   }
 }

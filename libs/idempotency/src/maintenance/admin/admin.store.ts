@@ -1,21 +1,26 @@
 import { Injectable } from '@nestjs/common';
+import { randomUUID } from 'node:crypto';
 import { encodeAnswer } from '../../core/answer';
-import type { Mark, OperationId, PhaseRecord, TakenOperation } from '../../core/store';
+import type { OperationId, Ownership, PhaseRecord } from '../../core/store';
 import { Settings } from '../../nest/settings';
 import { Database } from '../../postgres/database';
 import { textArray } from '../../postgres/parameters';
+import type { Statement } from '../../postgres/pg-internals';
+import { LEASE_LOST, sqlState } from '../../postgres/sql-errors';
 import { PostgresStore } from '../../postgres/store';
+import type { Backlog, Erasure, OperationFilter, OperationSummary } from './contract';
 import type { Position } from './page';
-import type { Backlog, Erasure, OperationFilter, OperationSummary } from './views';
 
 const NOT_KEPT = encodeAnswer({ kind: 'not_kept' });
 const ERASE_BATCH = 1000;
+const LOCK_NOT_AVAILABLE = '55P03';
 
 // An operation whose owner died after an effect is interrupted from the moment that its lease
 // lapses, though nothing has written that yet. 0.1.0 stored the application's words in last_error.
 const READ_OPERATIONS = `
   SELECT k.scope, k.key, attempts, entry, created_at AS "createdAt", open_since AS "openSince",
     resume_at AS "resumeAt", expires_at AS "expiresAt", answer IS NOT NULL AS answered, running, effect,
+    state = 'open' AND open_since IS NOT NULL AND expires_at IS NOT NULL AS paused,
     CASE WHEN state = 'open' AND open_since IS NULL AND effect IS NOT NULL AND NOT running
       THEN 'interrupted' ELSE state END AS state,
     CASE WHEN error IS NULL AND last_error IS NOT NULL
@@ -28,7 +33,7 @@ const READ_OPERATIONS = `
     FROM public.idempotency_marks
     WHERE scope = k.scope AND key = k.key AND kind IN ('write', 'request', 'declared')
     ORDER BY marked_at LIMIT 1
-  ) first_mark ON true
+  ) first_mark ON state <> 'completed'
   ORDER BY place`;
 
 const READ_CONTENT = `
@@ -36,8 +41,16 @@ const READ_CONTENT = `
   FROM public.idempotency_keys WHERE scope = $1 AND key = $2`;
 
 const READ_RECORDS = `
-  SELECT name, kind, recorded_at AS "recordedAt", CASE WHEN $3 OR kind = 'sent' THEN content END AS content
+  SELECT name, kind, recorded_at AS "recordedAt", date_part('epoch', now() - recorded_at) * 1000 AS "ageMs",
+    CASE WHEN $3 OR kind = 'sent' THEN content END AS content
   FROM public.idempotency_phases WHERE scope = $1 AND key = $2 ORDER BY attempt, recorded_at`;
+
+// The version changes with all that an attempt can do: begin, record, mark and end.
+const READ_VERSION = `
+  SELECT retention_ms AS "retentionMs", concat_ws(' ', owner, lease_until IS NULL,
+    (SELECT count(*) FROM public.idempotency_phases WHERE scope = $1 AND key = $2),
+    (SELECT count(*) FROM public.idempotency_marks WHERE scope = $1 AND key = $2)) AS version
+  FROM public.idempotency_keys WHERE scope = $1 AND key = $2`;
 
 // The first half follows the index of unfinished operations, and the second the table of marks.
 // IS NOT DISTINCT FROM keeps the planner off the primary key, where a scope has all its keys.
@@ -73,8 +86,27 @@ const BACKLOG = `
       AS "oldestOpenMs"
   FROM public.idempotency_keys WHERE expires_at IS NULL`;
 
-const DELETE_MARKS = `
-  DELETE FROM public.idempotency_marks WHERE scope = $1 AND key = $2 AND phase = ANY ($3::text[])`;
+// A statement of its own, so that the next one sees all that the last owner has committed.
+const LOCK = `
+  SELECT FROM public.idempotency_keys WHERE scope = $1 AND key = $2 FOR NO KEY UPDATE NOWAIT`;
+
+// The new owner token fences an attempt whose lease has only lapsed.
+const TAKE_OVER_UNCHANGED = `
+  UPDATE public.idempotency_keys SET owner = $4, attempts = attempts + 1, lease_until = now()
+  WHERE scope = $1 AND key = $2 AND state <> 'completed'
+    AND NOT public.idempotency_is_leased(scope, owner, lease_until)
+    AND $3 = concat_ws(' ', owner, lease_until IS NULL,
+      (SELECT count(*) FROM public.idempotency_phases WHERE scope = $1 AND key = $2),
+      (SELECT count(*) FROM public.idempotency_marks WHERE scope = $1 AND key = $2))`;
+
+const UNMARK_CALL = `
+  DELETE FROM public.idempotency_marks WHERE scope = $1 AND key = $2 AND phase = $3`;
+
+// A keyed request keeps its mark, which stops a repeat after its receiver has forgotten the key,
+// unless the operator was shown that very method and origin as the effect.
+const UNMARK_EFFECT = `
+  DELETE FROM public.idempotency_marks WHERE scope = $1 AND key = $2 AND phase = ''
+    AND (kind <> 'keyed' OR starts_with(detail, $3 || ' '))`;
 
 // Without an entry the completer could only park it again, so it stays where it is.
 const REOPEN = `
@@ -110,15 +142,20 @@ const ERASE_RANGE = `
       arguments = NULL, entry = NULL, service = NULL, last_error = NULL, error = NULL,
       open_since = NULL, resume_at = NULL, retention_ms = NULL
     FROM idle WHERE scope = $1 AND k.key = idle.key
-    RETURNING k.key
+    RETURNING k.key, ends
   ), records AS (
     DELETE FROM public.idempotency_phases WHERE scope = $1 AND key = ANY (ARRAY(SELECT key FROM erased))
+  ), marks AS (
+    DELETE FROM public.idempotency_marks
+    WHERE scope = $1 AND key = ANY (ARRAY(SELECT key FROM erased WHERE ends))
   )
   SELECT count(*) AS erased, (SELECT count(*) FROM holding) - count(*) AS left FROM erased`;
 
 /** A phase record, and when it was written. */
 export interface DatedRecord extends PhaseRecord {
   recordedAt: Date;
+  /** By the database's clock. */
+  ageMs: number;
 }
 
 /** The columns of an operation that hold content. */
@@ -135,9 +172,14 @@ export interface Snapshot {
   operation: OperationSummary;
   records: DatedRecord[];
   content?: StoredColumns;
+  version: string;
+  retentionMs: number | null;
 }
 
-/** What an operator reads and writes. A write to an operation is fenced by its owner token. */
+/**
+ * What an operator reads and writes. A change takes the operation over and gives it up again in one
+ * commit, and resolves to `false` if the operation is no longer as its snapshot has it.
+ */
 @Injectable()
 export class AdminStore {
   constructor(
@@ -148,13 +190,16 @@ export class AdminStore {
 
   /** Without `withContent`, only the records of sends come with theirs. It locks nothing. */
   async read({ scope, key }: OperationId, withContent: boolean): Promise<Snapshot | undefined> {
-    const [operation, records, content] = await this.database.send([
+    const [version, operation, records, content] = await this.database.send([
+      // First, so that it is never newer than the rest.
+      { text: READ_VERSION, values: [scope, key] },
       { text: READ_OPERATIONS, values: [textArray([scope]), textArray([key])] },
       { text: READ_RECORDS, values: [scope, key, withContent] },
       ...(withContent ? [{ text: READ_CONTENT, values: [scope, key] }] : []),
     ]);
-    if (operation.rows.length === 0) return undefined;
+    if (version.rows.length === 0 || operation.rows.length === 0) return undefined;
     return {
+      ...(version.rows[0] as Pick<Snapshot, 'version' | 'retentionMs'>),
       operation: operation.rows[0] as OperationSummary,
       records: records.rows as DatedRecord[],
       content: withContent ? (content.rows[0] as StoredColumns) : undefined,
@@ -185,40 +230,33 @@ export class AdminStore {
     return { ...backlog, stuck: backlog.stuck + backlog.interrupted };
   }
 
-  /**
-   * Adds the records, deletes the marks of the given phases, gives the lease up and makes the
-   * operation due, all in one commit.
-   */
-  async reopen(
-    taken: TakenOperation,
-    records: PhaseRecord[],
-    unmark: Mark['phase'][],
-  ): Promise<void> {
-    const { scope, key } = taken;
-    const write = { ownership: taken, records, retentionMs: this.retentionOf(taken), delayMs: 0 };
-    await this.database.send([
-      this.store.fencingStatement(write),
-      { text: DELETE_MARKS, values: [scope, key, textArray(unmark)] },
-      { text: REOPEN, values: [scope, key] },
-    ]);
+  /** Makes the operation due, with the record of what became of a call if one is given. */
+  retry(seen: Snapshot, finding?: PhaseRecord): Promise<boolean> {
+    if (!finding) return this.reopen(seen, [], []);
+    const { scope, key } = seen.operation;
+    return this.reopen(
+      seen,
+      [finding],
+      [{ text: UNMARK_CALL, values: [scope, key, finding.name] }],
+    );
   }
 
-  /** Gives the lease up, and leaves the operation where it stood. */
-  async release(taken: TakenOperation): Promise<void> {
-    const retentionMs = this.retentionOf(taken);
-    await this.store.end({ ownership: taken, ending: 'released', retentionMs, delayMs: 0 });
+  /** Forgets the operation's effect, so that it can run again. */
+  rerun(seen: Snapshot): Promise<boolean> {
+    const { scope, key, effect } = seen.operation;
+    return this.reopen(seen, [], [{ text: UNMARK_EFFECT, values: [scope, key, effect] }]);
   }
 
   /** Completes the operation with no answer to give, so that retries get 410. */
-  async close(taken: TakenOperation): Promise<void> {
-    const write = {
-      ownership: taken,
-      retentionMs: this.retentionOf(taken),
-      hasRecords: true,
-      hasMarks: true,
-    };
-    await this.database.send([
-      this.store.fencingStatement({ ...write, ending: 'answered', answer: NOT_KEPT }),
+  close(seen: Snapshot): Promise<boolean> {
+    return this.change(seen, (write) => [
+      this.store.fencingStatement({
+        ...write,
+        ending: 'answered',
+        answer: NOT_KEPT,
+        hasRecords: true,
+        hasMarks: true,
+      }),
     ]);
   }
 
@@ -245,7 +283,31 @@ export class AdminStore {
     }
   }
 
-  private retentionOf({ retentionMs }: TakenOperation): number {
-    return retentionMs ?? this.settings.handler.retentionMs;
+  private reopen(seen: Snapshot, records: PhaseRecord[], unmark: Statement[]): Promise<boolean> {
+    const { scope, key } = seen.operation;
+    return this.change(seen, (write) => [
+      this.store.fencingStatement({ ...write, records, delayMs: 0 }),
+      ...unmark,
+      { text: REOPEN, values: [scope, key] },
+    ]);
+  }
+
+  /** @param statements The first must fail unless the takeover has succeeded. */
+  private async change(
+    { operation: { scope, key }, version, retentionMs }: Snapshot,
+    statements: (write: { ownership: Ownership; retentionMs: number }) => Statement[],
+  ): Promise<boolean> {
+    const ownership = { scope, key, owner: randomUUID() };
+    try {
+      await this.database.send([
+        { text: LOCK, values: [scope, key] },
+        { text: TAKE_OVER_UNCHANGED, values: [scope, key, version, ownership.owner] },
+        ...statements({ ownership, retentionMs: retentionMs ?? this.settings.handler.retentionMs }),
+      ]);
+      return true;
+    } catch (error) {
+      if (sqlState(error) === LEASE_LOST || sqlState(error) === LOCK_NOT_AVAILABLE) return false;
+      throw error;
+    }
   }
 }

@@ -1,6 +1,4 @@
-export type { DeadLetter, DeadLetterContent, OutboxGauges } from './dead-letters';
-export type { OutboxConsumer } from './outbox-consumers';
-export { type AdminErrorCode, IdempotencyAdminError } from './admin-error';
+export * from './contract';
 export { IdempotencyAdmin } from './idempotency-admin';
+export type { DeadLetter, DeadLetterContent, OutboxConsumer, OutboxGauges } from './outbox-admin';
 export type { Page, PageRequest } from './page';
-export type * from './views';

@@ -1,4 +1,4 @@
-import { IdempotencyAdminError } from './admin-error';
+import { IdempotencyAdminError } from './contract';
 
 const DEFAULT_LIMIT = 50;
 const MAX_LIMIT = 1000;

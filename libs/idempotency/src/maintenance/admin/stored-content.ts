@@ -5,9 +5,8 @@ import { Cipher, type Place } from '../../core/cipher';
 import { Codec } from '../../core/codec';
 import { placeOf, placeOfRecord } from '../../core/records';
 import { HANDLER, type OperationId, type PhaseRecord, type RecordKind } from '../../core/store';
-import { IdempotencyAdminError } from './admin-error';
 import type { DatedRecord, Snapshot } from './admin.store';
-import type { OperationContent, PhaseSummary } from './views';
+import { IdempotencyAdminError, type OperationContent, type PhaseSummary } from './contract';
 
 // The command line knows none of the application's classes, and shows them as plain data.
 const ANY_CLASS = { dataClasses: [], display: true };

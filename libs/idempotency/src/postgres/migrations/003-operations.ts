@@ -396,6 +396,11 @@ BEGIN
       DELETE FROM public.idempotency_keys WHERE scope = its_scope[i] AND key = its_key[i];
 
     ELSE
+      -- Operators find it by its mark, which the embedded database cannot add during a transaction.
+      INSERT INTO public.idempotency_marks (marked_at, scope, key, phase, kind, detail)
+      SELECT now(), its_scope[i], its_key[i], '', 'declared', ''
+      WHERE its_ending[i] = 'interrupted' AND NOT EXISTS (
+        SELECT FROM public.idempotency_marks WHERE scope = its_scope[i] AND key = its_key[i] AND kind <> 'keyed');
       UPDATE public.idempotency_keys SET lease_until = NULL,
         last_error = CASE WHEN its_error[i] IS NOT NULL THEN its_reason[i]
           ELSE nullif(left(concat_ws(' ', its_reason[i], last_error), 1000), '') END,

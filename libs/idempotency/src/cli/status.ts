@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
-import { IdempotencyAdmin } from '../../maintenance/admin';
-import type { Session } from '../session';
-import { duration, table } from '../text';
-import { examples } from './shared-options';
+import { IdempotencyAdmin } from '../maintenance/admin';
+import type { Session } from './session';
+import { duration, table } from './text';
+import { examples } from './options';
 
 /** Adds `payonce status`. */
 export function addStatus(program: Command, session: Session): void {
@@ -18,6 +18,7 @@ export function addStatus(program: Command, session: Session): void {
         ['Open operations', operations.open],
         ['Oldest open', operations.open > 0 ? duration(operations.oldestOpenMs) : null],
         ['Parked', operations.parked],
+        ['Interrupted', operations.interrupted],
         ['Stuck', operations.stuck],
         ['Outbox lag', duration(outbox.lagMs)],
         ['Dead letters', outbox.deadLetters],

@@ -1,10 +1,9 @@
 import type { Command } from 'commander';
-import { IdempotencyAdmin, IdempotencyAdminError, type PageRequest } from '../../maintenance/admin';
-import type { DeadLetters, Whose } from '../../maintenance/admin/dead-letters';
-import { UsageError } from '../exit';
-import type { Session } from '../session';
-import { jsonLines, shorten, table } from '../text';
-import { examples, irreversible, paged, pageLines } from './shared-options';
+import { IdempotencyAdmin, IdempotencyAdminError, type PageRequest } from '../maintenance/admin';
+import type { DeadLetters, Whose } from '../maintenance/admin/outbox-admin';
+import { examples, irreversible, paged } from './options';
+import { type Session, UsageError } from './session';
+import { jsonLines, pageLines, shorten, table } from './text';
 
 const ID = '5d1c0a52-7b0e-4c53-9d0b-2f6a1e8c3b47';
 const CONSUMER = ['--consumer <name>', "only this consumer's copy"] as const;

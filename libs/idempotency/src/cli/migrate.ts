@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
-import { LATEST_VERSION, migrationSql, Migrator } from '../../postgres/migrations/migrator';
-import type { Session } from '../session';
-import { examples } from './shared-options';
+import { LATEST_VERSION, migrationSql, Migrator } from '../postgres/migrations/migrator';
+import type { Session } from './session';
+import { examples } from './options';
 
 /** Adds `payonce migrate`. */
 export function addMigrate(program: Command, session: Session): void {

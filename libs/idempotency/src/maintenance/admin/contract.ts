@@ -1,3 +1,5 @@
+// What `IdempotencyAdmin` takes, gives and refuses with.
+
 import type { HttpAnswer, StoredOutcome } from '../../core/answer';
 import type { IdempotencyKey } from '../../orm/idempotency-key.entity';
 
@@ -25,9 +27,11 @@ export interface OperationSummary extends Pick<
   running: boolean;
   /** Its answer is saved, and its phase records are gone. */
   answered: boolean;
+  /** It has phases and its client was told 4xx, so only that client's retry resumes it. */
+  paused: boolean;
   /**
-   * What keeps it from running again: `write`, a request's method and origin, or `unseen` for a
-   * handler with `repeatable: false`.
+   * Its first effect, which keeps it from running again: `write`, a request's method and origin, or
+   * `unseen` for a handler with `repeatable: false`. Others may have followed it.
    */
   effect: string | null;
 }
@@ -77,7 +81,7 @@ export interface OperationFilter {
   scope?: string | number;
 }
 
-/** How much is unfinished. An operation counts from its first phase. */
+/** How much is unfinished. An operation is open from its first phase. */
 export interface Backlog {
   open: number;
   parked: number;
@@ -99,9 +103,50 @@ export interface InterruptedFilter {
   effect?: string;
 }
 
+/** Who runs an operation next. Without a `@Resumable` method only its client, or a redelivery, can. */
+export interface Resumption {
+  resumedBy: 'completer' | 'client';
+}
+
 /** What `erase` did. */
 export interface Erasure {
   erased: number;
   /** Operations that are running or unfinished. They keep what they need to be completed. */
   left: number;
+}
+
+/** Why `IdempotencyAdmin` refused. */
+export type AdminErrorCode =
+  | 'invalid'
+  | 'not_found'
+  | 'in_use'
+  | 'completed'
+  | 'no_entry'
+  | 'paused'
+  | 'interrupted'
+  | 'not_interrupted'
+  | 'not_unknown'
+  | 'too_early'
+  | 'unreadable';
+
+/** `IdempotencyAdmin` refused what was asked, and has recorded nothing. */
+export class IdempotencyAdminError extends Error {
+  override readonly name = 'IdempotencyAdminError';
+
+  constructor(
+    readonly code: AdminErrorCode,
+    message: string,
+  ) {
+    super(message);
+  }
+
+  /** @internal */
+  static noOperation(): IdempotencyAdminError {
+    return new IdempotencyAdminError('not_found', 'No operation has this scope and key.');
+  }
+
+  /** @internal */
+  static noDeadLetter(): IdempotencyAdminError {
+    return new IdempotencyAdminError('not_found', 'No dead letter has this id.');
+  }
 }

@@ -1,9 +1,11 @@
+// What an operator does with the outbox: its dead letters and its consumers.
+
 import { Injectable } from '@nestjs/common';
 import { Cipher } from '../../core/cipher';
 import { Codec } from '../../core/codec';
 import { MessageCodec, type MessageContent, type StoredMessage } from '../../outbox/message';
 import { Database } from '../../postgres/database';
-import { IdempotencyAdminError } from './admin-error';
+import { IdempotencyAdminError } from './contract';
 import { type Page, type PageRequest, readPage } from './page';
 
 const UUID = /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/i;
@@ -67,6 +69,18 @@ const GAUGES = `SELECT greatest(round(1000 * extract(epoch FROM now() - min(crea
     UNION ALL
     SELECT min(created_at) FROM public.idempotency_outbox_copies WHERE attempts > 0 AND dead_at IS NULL
   ) oldest`;
+
+/** Relays wait while copies are deleted, so a large backlog goes in many short steps. */
+const COPIES_PER_STEP = 1000;
+
+const LIST_CONSUMERS = `SELECT consumer, nullif(topic, '') AS topic, registered_at AS "registeredAt",
+    running_until > now() AS running, (
+      SELECT count(*) FROM public.idempotency_outbox_copies
+      WHERE consumer = c.consumer AND subscription = c.topic
+    ) AS waiting
+  FROM public.idempotency_outbox_consumers c ORDER BY c.consumer, c.topic`;
+
+const RETIRE = `SELECT outcome, discarded FROM public.idempotency_outbox_retire($1, $2, $3)`;
 
 /** A message that has failed too often. It holds back the later messages of its key. */
 export interface DeadLetter {
@@ -192,5 +206,54 @@ export class DeadLetters {
     const { id, topic, key, consumer, attempts, createdAt, deadAt, cursor } = letter;
     const lastError = this.codec.errorSummary(letter.lastError);
     return { id, topic, key, consumer, attempts, lastError, createdAt, deadAt, cursor };
+  }
+}
+
+/** A consumer's registration for one topic. */
+export interface OutboxConsumer {
+  consumer: string;
+  /** Null for the option `publish`, which gets every topic. */
+  topic: string | null;
+  registeredAt: Date;
+  /** Whether an instance has run it within the last `leaseMs`. */
+  running: boolean;
+  /** How many copies of messages are kept for it, dead letters included. */
+  waiting: number;
+}
+
+interface Step {
+  outcome: 'not_found' | 'running' | 'more' | 'retired';
+  discarded: number;
+}
+
+/** The consumers for which the outbox keeps messages. */
+@Injectable()
+export class OutboxConsumers {
+  constructor(private readonly database: Database) {}
+
+  /** One entry for each consumer and topic, by name. */
+  list(): Promise<OutboxConsumer[]> {
+    return this.database.querySlowly<OutboxConsumer>(LIST_CONSUMERS);
+  }
+
+  /** Forgets a consumer that no longer runs, or one of its topics, and deletes what waits for it. */
+  async retire(
+    consumer: string,
+    { topic }: { topic?: string } = {},
+  ): Promise<{ discarded: number }> {
+    let discarded = 0;
+    let step: Step;
+    do {
+      [step] = await this.database.querySlowly<Step>(RETIRE, [consumer, topic, COPIES_PER_STEP]);
+      discarded += step.discarded;
+    } while (step.outcome === 'more');
+
+    if (step.outcome === 'retired') return { discarded };
+    throw step.outcome === 'running'
+      ? new IdempotencyAdminError(
+          'in_use',
+          'An instance still runs this consumer. Deploy without it, wait for "leaseMs" (30 seconds by default), and retire it then.',
+        )
+      : new IdempotencyAdminError('not_found', 'No such consumer is registered.');
   }
 }
