@@ -1,4 +1,7 @@
 import { hash } from 'node:crypto';
+import { once } from 'node:events';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { createServer } from 'node:net';
 import { resolve } from 'node:path';
 import { SandboxControl } from '../../sandbox/src/control/sandbox-control';
 import { Child } from './demo/child';
@@ -18,14 +21,32 @@ const { DATABASE_URL, DATA_DIRECTORY = '.data' } = process.env;
 const name = DATABASE_URL ? `server-${hash('sha256', DATABASE_URL).slice(0, 12)}` : 'embedded';
 const folder = resolve(DATA_DIRECTORY, name);
 
-const sandbox = new Child('sandbox', require.resolve('../../sandbox/src/main'), {
-  PORT: '0',
-  JOURNAL_FILE: resolve(folder, 'sandbox.jsonl'),
-});
+const portFile = resolve(folder, 'sandbox.port');
+
+let sandbox: Child | undefined;
 let service: Child | undefined;
 let stopping = false;
 
+/** The one that it had last time, if that is free: PayOnce repeats a call only to the same origin. */
+async function sandboxPort(): Promise<string> {
+  if (!existsSync(portFile)) return '0';
+  const port = readFileSync(portFile, 'utf8');
+  const probe = createServer();
+  try {
+    await once(probe.listen(Number(port), '127.0.0.1'), 'listening');
+    await once(probe.close(), 'close');
+    return port;
+  } catch {
+    return '0';
+  }
+}
+
 async function run(): Promise<void> {
+  sandbox = new Child('sandbox', require.resolve('../../sandbox/src/main'), {
+    PORT: await sandboxPort(),
+    JOURNAL_FILE: resolve(folder, 'sandbox.jsonl'),
+  });
+  void sandbox.ended.then(() => stop(new Error('The sandbox has ended.')));
   const sandboxUrl = await sandbox.url;
   const startService = (env: NodeJS.ProcessEnv = {}): Child =>
     new Child('service', require.resolve('./main'), {
@@ -39,6 +60,7 @@ async function run(): Promise<void> {
 
   service = startService();
   const url = await service.url;
+  writeFileSync(portFile, new URL(sandboxUrl).port);
   await new SandboxControl(sandboxUrl).sendWebhooksTo([`${url}/webhooks`]);
   console.log(await welcome(url, sandboxUrl));
   console.log(`The data is in ${folder}. Ctrl-C stops everything.`);
@@ -58,10 +80,9 @@ async function stop(failure?: Error): Promise<void> {
   stopping = true;
   if (failure) console.error(failure.message);
   await service?.stop();
-  await sandbox.stop();
+  await sandbox?.stop();
   process.exit(failure ? 1 : 0);
 }
 
 for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => void stop());
-void sandbox.ended.then(() => stop(new Error('The sandbox has ended.')));
 run().catch(stop);
