@@ -5,6 +5,7 @@ import { ROOT } from '../support/server-process';
 import { OUTAGES } from './faults/outages';
 
 const TIMEOUT_MS = 420_000;
+const WITH_PHASES = 'payments,refunds,payouts';
 
 /** Runs the command, and reads the last cell of each row of its tables by any other cell. */
 function chaos(words: string) {
@@ -46,17 +47,19 @@ function chaos(words: string) {
 
   // With just the faults and the handlers that expose it, and only until it is caught.
   it.each([
-    ['no-fencing', 'freeze', 'Nothing left open'],
+    ['no-fencing', 'freeze', WITH_PHASES, 'Nothing left open'],
+    ['no-mark', 'kill', 'tips,rows', 'No effect of a plain handler twice'],
     [
       'random-provider-key',
       'lose_response,error_after',
+      WITH_PHASES,
       'Nothing charged, refunded or paid out twice',
     ],
-    ['record-outside-transaction', 'drop,drop_acknowledgement', 'Nothing left open'],
-    ['marker-outside-transaction', 'drop,drop_commit', 'Each wallet credited once'],
-  ])('catches the sabotage %s', async (sabotage, faults, check) => {
+    ['record-outside-transaction', 'drop,drop_acknowledgement', WITH_PHASES, 'Nothing left open'],
+    ['marker-outside-transaction', 'drop,drop_commit', WITH_PHASES, 'Each wallet credited once'],
+  ])('catches the sabotage %s', async (sabotage, faults, routes, check) => {
     const { code, output } = await chaos(
-      `--sabotage ${sabotage} --only ${faults} --routes payments,refunds,payouts --pace 20 --check-every 5 --seconds 120 --seed 1`,
+      `--sabotage ${sabotage} --only ${faults} --routes ${routes} --pace 20 --check-every 5 --seconds 120 --seed 1`,
     );
 
     expect(output).toContain(`BREACH of "${check}"`);

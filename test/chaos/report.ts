@@ -6,10 +6,11 @@ import type { Evidence } from './checks/evidence';
 import { hasMoved } from './checks/subjects';
 import { type OutageName, OUTAGES } from './faults/outages';
 import { PROVIDER_FAULTS } from './faults/provider-faults';
-import { ROUTES } from './routes';
+import { isPlain, ROUTES } from './routes';
 import type { Run } from './run';
 
 const EXAMPLES = 3;
+const MAX_ERROR_LENGTH = 70;
 
 type Line = (string | number)[];
 
@@ -19,6 +20,7 @@ export async function report(run: Run, evidence: Evidence, findings: Findings): 
   const tables = [
     table(['Work', 'Count'], work(run, evidence)),
     table(['Handler', 'Name', 'Operations', 'Need an operator'], handlers(evidence), 2),
+    table(['Needs an operator', 'Effect', 'Last error', 'Operations'], causes(evidence)),
     table(['Outage', 'Name', 'Struck'], outages(run)),
     table(['Fault of a provider', 'Name', 'Struck'], await providerFaults(run)),
     table(['Check', 'Breaches'], checks),
@@ -57,6 +59,18 @@ function handlers({ intents, operations }: Evidence): Line[] {
     const stuck = states.filter((state) => state === 'parked' || state === 'interrupted');
     return [title, `\`${name}\``, states.length, stuck.length];
   });
+}
+
+/** Where the effect did not happen, the operator only has to find that out. */
+function causes({ intents, operations, plainEffects }: Evidence): Line[] {
+  const happened = new Set(plainEffects.map(({ note }) => note));
+  const lines = intents.flatMap((intent) => {
+    const { state, lastError } = operations.get(intent.key) ?? {};
+    if (state !== 'parked' && state !== 'interrupted') return [];
+    const effect = happened.has(intent.key) ? 'happened' : isPlain(intent) ? 'did not happen' : '';
+    return [[`At /${intent.route}`, effect, lastError?.slice(0, MAX_ERROR_LENGTH) ?? '']];
+  });
+  return [...Map.groupBy(lines, String).values()].map((same) => [...same[0], same.length]);
 }
 
 function outages({ injector }: Run): Line[] {

@@ -14,6 +14,7 @@ interface Sabotage {
 /** A sabotage's name on the command line. */
 export type SabotageName =
   | 'no-fencing'
+  | 'no-mark'
   | 'random-provider-key'
   | 'record-outside-transaction'
   | 'marker-outside-transaction';
@@ -30,6 +31,17 @@ export const SABOTAGES: Record<SabotageName, Sabotage> = {
       END $$;
       CREATE TRIGGER keep_owner BEFORE UPDATE OF owner ON idempotency_keys
       FOR EACH ROW EXECUTE FUNCTION keep_owner()`,
+  },
+
+  // Every mark seems to commit and none does, so a takeover cannot tell that an effect has happened.
+  'no-mark': {
+    sql: `
+      CREATE FUNCTION drop_mark() RETURNS trigger LANGUAGE plpgsql AS $$
+      BEGIN
+        RETURN NULL;
+      END $$;
+      CREATE TRIGGER drop_mark BEFORE INSERT ON idempotency_marks
+      FOR EACH ROW EXECUTE FUNCTION drop_mark()`,
   },
 
   'random-provider-key': {
