@@ -24,7 +24,7 @@ import {
 } from 'payonce';
 import { type Observable, Subject, takeUntil, throwIfEmpty } from 'rxjs';
 import { DataSource } from 'typeorm';
-import { type AppSetup, startApp, type TestApp } from '../support/app';
+import { type AppSetup, post, startApp, type TestApp } from '../support/app';
 
 /** Everything that has happened: writes, and charges at the provider, which drops a known key. */
 export const EFFECTS_TABLE = `CREATE TABLE effects (
@@ -185,7 +185,11 @@ export function startApplication(
 }
 
 /** Sends the request of an order. Every release must give it the same fingerprint. */
-export function send(app: TestApp, route: string, order: Order): Promise<Response> {
+export function send(
+  { url }: Pick<TestApp, 'url'>,
+  route: string,
+  order: Order,
+): Promise<Response> {
   const headers = { 'x-account': order.scope };
-  return app.post(`/${route}?b=2&a=%C3%AB`, `key of ${order.key}`, order, { headers });
+  return post(`${url}/${route}?b=2&a=%C3%AB`, `key of ${order.key}`, order, { headers });
 }

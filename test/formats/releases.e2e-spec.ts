@@ -3,16 +3,32 @@ import { join } from 'node:path';
 import { Completer, IdempotencyAdmin, migrationSql, Reaper, Relay } from 'payonce';
 import { DataSource } from 'typeorm';
 import type { TestApp } from '../support/app';
-import { createDatabase, type TestDatabase } from '../support/database';
+import { createDatabase, HAS_SERVER, queryAt, type TestDatabase } from '../support/database';
 import { until } from '../support/until';
-import { ENCRYPTION, Payments, Receipt, SCOPES, send, startApplication } from './application';
+import {
+  EFFECTS_TABLE,
+  ENCRYPTION,
+  Interruptions,
+  type Order,
+  Payments,
+  Receipt,
+  SCOPES,
+  send,
+  startApplication,
+} from './application';
+import { type Instance, OldRelease } from './old-release';
 
 const RELEASES = join(__dirname, 'releases');
+
+/** The commit that is 0.1.0. */
+const COMMIT = '6847161';
+const OWN_BUILD = `0.1.0, written just now by the build of ${COMMIT}`;
 
 const PAID = ['created', 'reserved', 'charged', 'settled'];
 const PAYMENT = '{"total":"18446744073709551617","year":2026}';
 const YEAR = '{"year":2026}';
 const DECLINED = '{"declined":true}';
+const UNKNOWN = expect.stringContaining('idempotency_outcome_unknown');
 const NOT_KEPT = expect.stringContaining('idempotency_answer_not_kept');
 
 /** Makes it ten minutes since the fixture was written: leases have lapsed, and little else. */
@@ -36,12 +52,34 @@ const DEFINITIONS = `
       is_nullable, column_default) FROM information_schema.columns WHERE table_schema = $1
   ) AS definitions (text) WHERE text LIKE '%idempotency%' ORDER BY 1`;
 
-it('has a fixture of this release', () => {
-  const { version } = JSON.parse(readFileSync(join(__dirname, '../../package.json'), 'utf8'));
-  expect(existsSync(join(RELEASES, `${version}.sql`))).toBe(true);
+type Reply = [status: number, body: string];
+
+let release: OldRelease;
+
+beforeAll(async () => {
+  if (HAS_SERVER) release = await OldRelease.build(COMMIT);
+}, 180_000);
+afterAll(() => release?.remove());
+
+async function reply(url: string, route: string, order: Order): Promise<Reply> {
+  const response = await send({ url }, route, order);
+  return [response.status, await response.text()];
+}
+
+it('has a fixture of every earlier release', () => {
+  const changelog = readFileSync(join(__dirname, '../../CHANGELOG.md'), 'utf8');
+  const [, ...earlier] = [...changelog.matchAll(/^## (\d\S+)/gm)].map(([, version]) => version);
+  expect(earlier).toContain('0.1.0');
+  expect(earlier.filter((version) => !existsSync(join(RELEASES, `${version}.sql`)))).toEqual([]);
 });
 
-describe.each(readdirSync(RELEASES))('the database in %s', (file) => {
+const SOURCES = [...readdirSync(RELEASES), ...(HAS_SERVER ? [OWN_BUILD] : [])];
+
+describe.each(SOURCES)('the database of %s', (source) => {
+  // 0.1.0 made no marks, so nothing shows that its failed handlers have had an effect.
+  const UNFINISHED: [number, unknown, string[]] = source.startsWith('0.1.0')
+    ? [201, YEAR, ['ran', 'ran']]
+    : [503, UNKNOWN, ['ran']];
   let database: TestDatabase;
   let app: TestApp;
   let admin: IdempotencyAdmin;
@@ -49,7 +87,12 @@ describe.each(readdirSync(RELEASES))('the database in %s', (file) => {
   beforeAll(async () => {
     database = await createDatabase();
     const loader = await new DataSource(database.options).initialize();
-    await loader.query(readFileSync(join(RELEASES, file), 'utf8'));
+    if (source === OWN_BUILD) {
+      const instance = release.start();
+      await instance.ask('fill', database.url).finally(() => instance.kill());
+    } else {
+      await loader.query(readFileSync(join(RELEASES, source), 'utf8'));
+    }
     await loader.query(MOVE_TIMES);
     await loader.destroy();
 
@@ -97,10 +140,7 @@ describe.each(readdirSync(RELEASES))('the database in %s', (file) => {
   describe.each(SCOPES)('with %s content', (scope) => {
     const effects = (key: string) =>
       column('SELECT what FROM effects WHERE scope = $1 AND key = $2 ORDER BY id', [scope, key]);
-    const retry = async (route: string, key: string) => {
-      const response = await send(app, route, { scope, key });
-      return [response.status, await response.text()];
-    };
+    const retry = (route: string, key: string) => reply(app.url, route, { scope, key });
 
     it.each([
       ['answered', 'json', 201, YEAR, ['ran']],
@@ -112,9 +152,9 @@ describe.each(readdirSync(RELEASES))('the database in %s', (file) => {
       ['completed', 'card', 201, PAYMENT, PAID],
       ['completed with a decline', 'card', 402, DECLINED, ['created']],
       ['without an entry', 'no-entry', 201, PAYMENT, PAID],
-      // A handler without phases runs again until it has answered, and once that has expired.
-      ['released', 'json', 201, YEAR, ['ran', 'ran']],
-      ['running', 'json', 201, YEAR, ['ran', 'ran']],
+      ['released', 'json', ...UNFINISHED],
+      ['running', 'json', ...UNFINISHED],
+      // Its handler sets `retentionMs`, so it has no tombstone.
       ['expired', 'brief', 201, YEAR, ['ran', 'ran']],
     ])('answers the retry of "%s"', async (key, route, status, body, done) => {
       expect(await retry(route, key)).toEqual([status, body]);
@@ -176,7 +216,142 @@ describe.each(readdirSync(RELEASES))('the database in %s', (file) => {
   });
 
   it('has nothing left to do in the end', async () => {
+    await admin.closeInterrupted();
     expect(await column(`SELECT key FROM idempotency_keys WHERE state <> 'completed'`)).toEqual([]);
     expect(await column('SELECT id FROM idempotency_outbox')).toEqual([]);
+  });
+});
+
+(HAS_SERVER ? describe : describe.skip)('an instance of 0.1.0 that runs on', () => {
+  const scope = 'encrypted';
+  const HELD = [
+    ['json', 'ran', YEAR, ['ran']],
+    ['text', 'ran', 'Zoë;1', ['ran']],
+    ['card', 'reserved', PAYMENT, PAID],
+    ['bank', 'charged', PAYMENT, PAID],
+  ] as const;
+  let database: TestDatabase;
+  let instance: Instance;
+  let old: string;
+  let app: TestApp;
+  const held = new Map<string, Promise<Reply>>();
+  const traffic = new Map<string, Reply>();
+
+  const sql = (text: string, ...values: unknown[]) => queryAt<any>(database.url, text, values);
+  const effects = async (key: string) =>
+    (await sql('SELECT what FROM effects WHERE key = $1 ORDER BY id', key)).map(({ what }) => what);
+  const ask = (url: string, route: string, key: string) => reply(url, route, { scope, key });
+  const set = (change: string, key: string) =>
+    sql(`UPDATE idempotency_keys SET ${change} WHERE key = $1`, `key of ${key}`);
+  const failAfter = (effect: string) =>
+    app.nest.get(Interruptions).after.set(effect, () => Promise.reject(new Error('broken')));
+
+  beforeAll(async () => {
+    database = await createDatabase();
+    await sql(EFFECTS_TABLE);
+    instance = release.start();
+    old = await instance.ask('start', database.url);
+    for (const [route, effect] of HELD) {
+      const reached = instance.ask('hold', effect);
+      // Commands run in order, so the hold is in place when this one has been answered.
+      await instance.ask('reap');
+      held.set(route, ask(old, route, `held ${route}`));
+      await reached;
+    }
+
+    let untilSize = Infinity;
+    const clients = ['json', 'text', 'card'].map(async (route) => {
+      for (let n = 0; n < 1000 && traffic.size < untilSize; n++) {
+        traffic.set(`${route} ${n}`, await ask(old, route, `${route} ${n}`));
+      }
+    });
+    await until(() => traffic.size >= 10);
+    app = await startApplication(database, ENCRYPTION);
+    untilSize = traffic.size + 10;
+    await Promise.all(clients);
+  });
+
+  afterAll(async () => {
+    await instance.kill();
+    await app.close();
+    await database.close();
+  });
+
+  it('serves its requests through the migration, each of them once', async () => {
+    expect(traffic.size).toBeGreaterThanOrEqual(20);
+    for (const [key, first] of traffic) {
+      const [route] = key.split(' ');
+      const again = await until(async () => {
+        const next = await ask(app.url, route, key);
+        return next[0] !== 409 && next;
+      });
+      expect([again[0], await effects(key)]).toEqual([201, route === 'card' ? PAID : ['ran']]);
+      // A claim that meets the very commit of the migration gets 503, and has done nothing.
+      if (first[0] !== 503) expect(again).toEqual(first);
+    }
+    expect([...traffic.values()].filter(([status]) => status !== 201).length).toBeLessThan(4);
+  });
+
+  it('keeps the leases that it renews', async () => {
+    await until(async () => (await sql('TABLE idempotency_renewals')).length);
+    await set('lease_until = now()', 'held json');
+    expect((await ask(app.url, 'json', 'held json'))[0]).toBe(409);
+  });
+
+  it.each(HELD)('finishes an attempt at /%s that it began before', async (route, _, body, done) => {
+    const key = `held ${route}`;
+    await instance.ask('release');
+    expect(await held.get(route)).toEqual([201, body]);
+    expect([await ask(app.url, route, key), await effects(key)]).toEqual([[201, body], done]);
+  });
+
+  it('replays an answer of the new release', async () => {
+    expect(await ask(old, 'card', 'new')).toEqual(await ask(app.url, 'card', 'new'));
+    await ask(app.url, 'card', 'newer');
+    expect([await ask(old, 'card', 'newer'), await effects('newer')]).toEqual([
+      [201, PAYMENT],
+      PAID,
+    ]);
+  });
+
+  it('neither runs nor closes an operation that is interrupted, or marked and abandoned', async () => {
+    for (const key of ['interrupted', 'marked']) {
+      failAfter('ran');
+      await ask(app.url, 'json', key);
+    }
+    await set(`state = 'open', lease_until = now()`, 'marked');
+
+    for (const key of ['interrupted', 'marked']) {
+      expect((await ask(old, 'json', key))[0]).toBe(409);
+      await expect(instance.ask('close', { scope, key: `key of ${key}` })).rejects.toThrow(
+        'running',
+      );
+      expect([(await ask(app.url, 'json', key))[0], await effects(key)]).toEqual([503, ['ran']]);
+    }
+  });
+
+  it('leaves a due operation to the completer of the new release', async () => {
+    failAfter('charged');
+    await ask(app.url, 'card', 'due');
+    await set('resume_at = now()', 'due');
+    expect([await instance.ask('complete'), (await ask(old, 'card', 'due'))[0]]).toEqual([0, 409]);
+    await app.nest.get(Completer).runOnce();
+    expect(await effects('due')).toEqual(PAID);
+  });
+
+  it('deletes no expired key, which would leave no tombstone, and obeys a tombstone', async () => {
+    await ask(old, 'json', 'expired');
+    await set('expires_at = now()', 'expired');
+    await instance.ask('reap');
+    expect((await ask(old, 'json', 'expired'))[0]).toBe(409);
+
+    expect(await app.nest.get(Reaper).runOnce()).toBe(1);
+    expect(await ask(old, 'json', 'expired')).toEqual([410, NOT_KEPT]);
+    expect(await effects('expired')).toEqual(['ran']);
+  });
+
+  it('delivers no message, and cannot start again', async () => {
+    await expect(instance.ask('relay')).rejects.toThrow();
+    await expect(instance.ask('start', database.url)).rejects.toThrow('from a newer release');
   });
 });

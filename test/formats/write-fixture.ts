@@ -3,27 +3,9 @@ import { execFileSync } from 'node:child_process';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Cluster, postgresPrograms } from '../support/cluster';
-import { createDatabase, queryAt } from '../support/database';
+import { createDatabase } from '../support/database';
 import { ROOT } from '../support/server-process';
-import { until } from '../support/until';
-import { EFFECTS_TABLE, ENCRYPTION, SCOPES, startApplication } from './application';
-import { States } from './states';
-
-async function fill(serverUrl: string): Promise<string> {
-  const database = await createDatabase(serverUrl);
-  await queryAt(database.url, EFFECTS_TABLE);
-  const scopes: States[] = [];
-  for (const scope of SCOPES) {
-    const app = await startApplication(database, scope === 'plain' ? undefined : ENCRYPTION);
-    scopes.push(new States(app, scope));
-  }
-  for (const step of ['finished', 'deadLetter', 'events', 'unfinished'] as const) {
-    for (const states of scopes) await states[step]();
-  }
-  await until(async () => (await queryAt(database.url, 'TABLE idempotency_renewals')).length);
-  await queryAt(database.url, 'CREATE TABLE fixture AS SELECT now() AS written_at');
-  return database.url;
-}
+import { fill } from './instance';
 
 /** Without psql's commands and the session's settings, so that any client can run it. */
 function dump(url: string): string {
@@ -39,7 +21,9 @@ async function main(): Promise<void> {
   const file = `test/formats/releases/${version}.sql`;
   const cluster = await Cluster.create({ timezone: 'UTC' });
   try {
-    const sql = dump(await fill(cluster.url));
+    const { url } = await createDatabase(cluster.url);
+    await fill(url);
+    const sql = dump(url);
     const title = `-- Written by payonce ${version}, with test/formats/write-fixture.ts.`;
     const begin = 'BEGIN;\nSET LOCAL check_function_bodies = false;';
     writeFileSync(join(ROOT, file), `${title}\n${begin}${sql}COMMIT;\n`);
