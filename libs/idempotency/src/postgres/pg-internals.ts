@@ -196,8 +196,7 @@ export function sendAround(
   after: Statement[],
 ): Promise<[result: unknown, others: Result[]]> {
   const options: Partial<QueryConfig> = typeof config === 'string' ? {} : (config as QueryConfig);
-  // Unnamed, because pg would take the first ParseComplete for that of the named statement.
-  const query = { ...options, text, values: values ?? options.values, name: undefined };
+  const query = { ...options, text, values: values ?? options.values };
   return new Promise((resolve, reject) => {
     const exchange = new Exchange({ ...query, queryMode: 'extended' }, before, after, (...ended) =>
       ended[0] ? reject(ended[0]) : resolve([ended[1], exchange.results]),
@@ -259,6 +258,7 @@ const DriverQuery = Query as unknown as new (
   config: object,
   callback: Callback,
 ) => Submittable & {
+  name?: string;
   prepare(connection: Connection): void;
   _getRows(connection: Connection): void;
   handleRowDescription(message: object): void;
@@ -274,6 +274,7 @@ const DriverQuery = Query as unknown as new (
 class Exchange extends DriverQuery {
   readonly results: Result[] = [];
 
+  private readonly statementName = this.name;
   private completed = 0;
   private fields: FieldDef[] = [];
   private received: unknown[] = [];
@@ -295,6 +296,8 @@ class Exchange extends DriverQuery {
     for (const statement of this.before) write(connection, statement);
     if (this.after) super.prepare(connection);
     else connection.sync();
+    // pg takes any ParseComplete for that of the named statement, so the name waits for its turn.
+    if (!this.isAtAppQuery) this.name = undefined;
   }
 
   /** The last step of `prepare`. */
@@ -324,6 +327,7 @@ class Exchange extends DriverQuery {
     if (this.isAtAppQuery) super.handleCommandComplete(message);
     else this.results.push({ command: message.text, rows: this.received.splice(0) });
     this.completed++;
+    if (this.isAtAppQuery) this.name = this.statementName;
   }
 
   override handleEmptyQuery(): void {
