@@ -4,6 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { Idempotency, Idempotent, Phases, Resumable } from 'payonce';
 import { crashEverywhere, embeddedDatabase } from 'payonce/testing';
 import { DataSource } from 'typeorm';
+import { useGateway } from '../effects/gateway';
 import { PLATFORMS, startApp, type TestApp } from '../support/app';
 import { Provider } from './provider';
 
@@ -65,6 +66,7 @@ class PaymentsController {
 describe.each(PLATFORMS)('crashEverywhere on %s and the embedded database', (platform) => {
   let database: Awaited<ReturnType<typeof embeddedDatabase>>;
   let app: TestApp;
+  const gateway = useGateway();
 
   beforeAll(async () => {
     database = await embeddedDatabase();
@@ -116,7 +118,7 @@ describe.each(PLATFORMS)('crashEverywhere on %s and the embedded database', (pla
 
   it('catches a write outside a phase', async () => {
     await expect(paysOnce('/phases', 'write outside')).rejects.toThrow(
-      /^With a crash before the call "charge"/,
+      /^With a crash before the call "charge", which left the operation interrupted/,
     );
   });
 
@@ -126,8 +128,40 @@ describe.each(PLATFORMS)('crashEverywhere on %s and the embedded database', (pla
     );
   });
 
-  it('shows that a plain handler runs again', async () => {
-    await expect(paysOnce('/plain')).rejects.toThrow(/^With a crash before the answer is saved/);
+  it('shows that a plain handler that writes cannot finish', async () => {
+    await expect(paysOnce('/plain')).rejects.toThrow(
+      /^With a crash before the answer is saved, which left the operation interrupted/,
+    );
+  });
+
+  it.each([
+    ['at most once without a key', false, [1, 1, 0, 1, 1]],
+    ['exactly once with its key', true, [1, 1, 1, 1, 1]],
+  ])('shows that a plain handler sends a request %s', async (_name, isKeyed, expected) => {
+    const counts: number[] = [];
+    const pay = (key: string) => () =>
+      gateway()
+        .charge(key, isKeyed ? key : undefined)
+        .catch(() => app.nest.get(Payments).insert(key));
+    const points = await crashEverywhere(app.nest, {
+      send: ({ key }) =>
+        app.nest
+          .get(Idempotency)
+          .run({ scope: 'jobs', key }, pay(key))
+          .catch(() => undefined),
+      check: async ({ key }) => {
+        counts.push(gateway().charges(key));
+        // A dead process runs no catch block.
+        expect(await app.dataSource.query('SELECT FROM payments WHERE id = $1', [key])).toEqual([]);
+      },
+    });
+    expect(points).toEqual([
+      'after the claim',
+      'before a request leaves',
+      'before the answer is saved',
+      'after the answer is saved',
+    ]);
+    expect(counts).toEqual(expected);
   });
 
   it('crashes a job, whose caller never gets an answer from a crashed attempt', async () => {

@@ -1,6 +1,9 @@
 import type { INestApplicationContext } from '@nestjs/common';
 import { Crashes } from './crashes';
 
+const INTERRUPTED =
+  ', which left the operation interrupted (it had an effect outside a phase: use "transactional: true" or phases)';
+
 /** A request to break at every point, and what must hold afterwards. */
 export interface CrashScenario<Intent, Answer> {
   /** Sets up one run, such as a new order, and returns what `send` and `check` need of it. */
@@ -13,33 +16,31 @@ export interface CrashScenario<Intent, Answer> {
 
 /**
  * Runs a request once for each point at which its process could die: around every commit and every
- * call. Each time it stops the attempt there for good, lets the lease lapse, retries, and checks.
- * Resolves to the points that it tried. A failure names its point.
+ * call, and before every other request. Each time it stops the attempt there for good, lets the
+ * lease lapse, retries, and checks. Resolves to the points that it tried. A failure names its point.
  */
 export async function crashEverywhere<Answer, Intent = undefined>(
   app: INestApplicationContext,
   { prepare, send, check }: CrashScenario<Intent, Answer>,
 ): Promise<string[]> {
   const crashes = new Crashes(app);
-  const runAndCheck = async (
-    when: string,
-    first: (request: () => Promise<Answer>) => Promise<Answer>,
-  ): Promise<void> => {
+  const points: string[] = [];
+  /** With no index, the run is undisturbed and finds the points. */
+  const runAndCheck = async (index?: number): Promise<void> => {
     const run = { key: crypto.randomUUID(), intent: (await prepare?.()) as Intent };
+    const request = async (): Promise<Answer> => send(run);
+    let when = index === undefined ? 'Without any crash' : `With a crash ${points[index]}`;
     try {
-      await check({ ...run, answer: await first(async () => send(run)) });
+      if (index !== undefined && (await crashes.crashAt(points, index, request)))
+        when += INTERRUPTED;
+      const answer = await (index === undefined ? crashes.listPoints(request, points) : request());
+      await check({ ...run, answer });
     } catch (cause) {
       throw new Error(`${when}: ${(cause as Error).message}`, { cause });
     }
   };
 
-  const points: string[] = [];
-  await runAndCheck('Without any crash', (request) => crashes.listPoints(request, points));
-  for (const [index, point] of points.entries()) {
-    await runAndCheck(`With a crash ${point}`, async (request) => {
-      await crashes.crashAt(points, index, request);
-      return request();
-    });
-  }
+  await runAndCheck();
+  for (const index of points.keys()) await runAndCheck(index);
   return points;
 }

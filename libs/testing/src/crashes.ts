@@ -3,6 +3,7 @@ import type { Server } from 'node:http';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Attempt } from '../../idempotency/src/core/attempt';
 import type { Send } from '../../idempotency/src/core/calls';
+import { BEFORE_REQUEST } from '../../idempotency/src/core/effects';
 import { Runtime } from '../../idempotency/src/core/runtime';
 import type { PhaseRecord } from '../../idempotency/src/core/store';
 import { Database } from '../../idempotency/src/postgres/database';
@@ -27,17 +28,23 @@ export class Crashes {
     );
   }
 
-  /** Sends the request, and resolves once it has died at `points[index]`. */
-  async crashAt(points: string[], index: number, request: () => Promise<unknown>): Promise<void> {
+  /** Sends the request until it has died at `points[index]`. Resolves to whether it is interrupted. */
+  async crashAt(
+    points: string[],
+    index: number,
+    request: () => Promise<unknown>,
+  ): Promise<boolean> {
     // A transaction that is retried passes its points more than once.
     let passesLeft = points.slice(0, index).filter((point) => point === points[index]).length;
     const reached = Promise.withResolvers<Attempt>();
+    const killed = Promise.withResolvers<void>();
     let dead = false;
     this.follow((point, attempt) => {
       dead ||= point === points[index] && passesLeft-- === 0;
       if (!dead) return undefined;
       reached.resolve(attempt as Attempt);
-      return FOR_EVER;
+      // A request that waited for ever would keep its socket open, and the test from ending.
+      return point === BEFORE_REQUEST ? killed.promise.then(refuseRequest) : FOR_EVER;
     });
 
     const ended = request().then(
@@ -46,8 +53,9 @@ export class Crashes {
     );
     const attempt = await Promise.race([reached.promise, ended]);
     if (attempt) await this.kill(attempt);
+    killed.resolve();
     this.runtime.checkpoint = undefined;
-    if (attempt) return;
+    if (attempt) return attempt.effects.level === 'other';
     throw new Error('the request never came to that point. Each run must take the same path.');
   }
 
@@ -81,6 +89,10 @@ export class Crashes {
     // Lets a client in this process see its connections close before it picks one for the retry.
     for (let turn = 0; turn < 3; turn++) await nextTurn();
   }
+}
+
+function refuseRequest(): never {
+  throw new Error('crashEverywhere has stopped this request.');
 }
 
 /** Lets the settling time of calls with an inquiry pass, so that a retry may trust "not found". */

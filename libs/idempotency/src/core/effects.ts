@@ -12,6 +12,9 @@ import { LATE, within } from './timing';
 /** How long a new keyed request waits for a repeat that is being sent in parallel with it. */
 const SIBLINGS_MS = 1000;
 
+/** The point at which a request outside a call is marked, and has not left yet. */
+export const BEFORE_REQUEST = 'before a request leaves';
+
 /** Sees what running code does that no rollback undoes. */
 export interface EffectWatch {
   /** For a request that is being made. Nothing lets it pass. */
@@ -50,6 +53,7 @@ interface EffectsOwner extends Ownership {
   /** Notes a fault that the handler cannot catch away, and returns its error. */
   fail(error: unknown, kind?: 'lasting'): unknown;
   onEffect(): void;
+  reach(point: string): Promise<void> | undefined;
 }
 
 /** The effects of an operation outside its phases. None leaves before its mark is durable. */
@@ -107,7 +111,7 @@ export class Effects implements EffectWatch {
 
   /** Whether a write can commit together with its mark, which fails it if the lease is lost. */
   get marksWithWrite(): boolean {
-    return this.watchUntil === undefined;
+    return this.watchUntil === undefined && !this.attempt.lease.isLost;
   }
 
   /** What earlier attempts marked in a call. */
@@ -130,8 +134,9 @@ export class Effects implements EffectWatch {
 
   async beforeWrite(): Promise<void> {
     // A timer or a client that a failed attempt has left behind must go on working.
-    if (this.marksWithWrite) await this.markOnce('write', '');
-    else await this.markOnce('write', '').catch(() => undefined);
+    if (this.watchUntil !== undefined) return this.markOnce('write', '').catch(() => undefined);
+    if (this.attempt.lease.isInDoubt) await this.confirmLease();
+    await this.markOnce('write', '');
   }
 
   /** Notes that a commit is sent together with its mark. Returns the function that takes its result. */
@@ -172,8 +177,14 @@ export class Effects implements EffectWatch {
     return this.watchUntil === undefined || performance.now() < this.watchUntil;
   }
 
-  private async beforeSend({ method, origin, headers }: OutgoingRequest): Promise<void> {
+  private async beforeSend(request: OutgoingRequest): Promise<void> {
     if (!this.isOn) return;
+    await this.markRequest(request);
+    await this.attempt.reach(BEFORE_REQUEST);
+  }
+
+  private async markRequest({ method, origin, headers }: OutgoingRequest): Promise<void> {
+    if (this.attempt.lease.isInDoubt) await this.confirmLease();
     const header = headers['idempotency-key'];
     if (header === undefined || !containsWord(header, this.attempt.key)) {
       return this.markOnce('request', `${method} ${origin}`);
@@ -213,6 +224,14 @@ export class Effects implements EffectWatch {
     throw this.attempt.fail(refusal, 'lasting');
   }
 
+  /** Only the first effect is fenced by its mark, and an operator may have let another attempt run. */
+  private async confirmLease(): Promise<void> {
+    const { attempt } = this;
+    await attempt.lease.confirm().catch((error: unknown) => {
+      throw attempt.fail(error);
+    });
+  }
+
   private async markOnce(kind: MarkKind, detail: string): Promise<void> {
     if (!this.first) await this.mark(kind, detail);
     this.note({ phase: HANDLER, kind, detail });
@@ -240,5 +259,5 @@ export class Effects implements EffectWatch {
 
 /** As a whole, or a short key such as `7` would be found in any key that an SDK makes up. */
 function containsWord(text: string, word: string): boolean {
-  return new RegExp(`(?<![a-z\\d])${word.replace(/\W/g, '\\$&')}(?![a-z\\d])`).test(text);
+  return new RegExp(`(?<![A-Za-z\\d])${word.replace(/\W/g, '\\$&')}(?![A-Za-z\\d])`).test(text);
 }

@@ -31,6 +31,11 @@ export class Lease {
     return this.state === 'lost';
   }
 
+  /** Whether it is lost, or may have lapsed since it was last renewed. */
+  get isInDoubt(): boolean {
+    return this.isLost || (this.state === 'held' && performance.now() >= this.heldUntil);
+  }
+
   /** Calls back if the lease is lost, until the returned function is called. */
   watch(onLost: () => void): () => void {
     const watchers = (this.watchers ??= new Set()).add(onLost);

@@ -22,7 +22,7 @@ export class InboxWatch implements EffectWatch {
   private effects: Effects[] = [];
   private readonly operations: Promise<unknown>[] = [];
   private failure?: unknown;
-  private isOver = false;
+  private watchUntil = Infinity;
 
   constructor(
     private readonly runtime: Runtime,
@@ -31,7 +31,7 @@ export class InboxWatch implements EffectWatch {
   ) {}
 
   get watchesWrites(): boolean {
-    return !this.settings.repeatable && (!this.isOver || this.started !== undefined);
+    return !this.settings.repeatable && performance.now() < this.watchUntil;
   }
 
   /** Whether the handler may run again. */
@@ -69,9 +69,9 @@ export class InboxWatch implements EffectWatch {
     if (this.started) await Promise.allSettled(this.operations);
   }
 
-  /** The handler has ended, so what it leaves running is no longer its own. */
+  /** The handler has ended. After an effect, what it leaves running is watched for one more lease term. */
   close(): void {
-    this.isOver = true;
+    this.watchUntil = this.started ? performance.now() + this.settings.leaseMs : 0;
   }
 
   private async ask(question: (effects: Effects) => Promise<void> | undefined): Promise<void> {

@@ -83,13 +83,11 @@ export class Inbox {
     // The embedded database could not commit a mark while the handler's transaction is open.
     const repeatable = this.database.isEmbedded || (marker.repeatable ?? handler.repeatable);
     const watch = new InboxWatch(this.runtime, marker, {
-      ...{
-        ...handler,
-        repeatable,
-        retentionMs: INBOX_RETENTION_MS,
-        waitMs: 0,
-        transactional: false,
-      },
+      ...handler,
+      repeatable,
+      retentionMs: INBOX_RETENTION_MS,
+      waitMs: 0,
+      transactional: false,
       // A failure is never final, because its event comes again.
       saveIf: () => false,
     });

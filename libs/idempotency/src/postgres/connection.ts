@@ -42,6 +42,8 @@ export class AppTransaction {
   readonly ended: Promise<boolean>;
   /** The watches under which it may have written. */
   readonly watches = new Set<EffectWatch>();
+  /** The savepoints that it has set since the first of those writes. */
+  readonly savepointsAfterWrite = new Set<string>();
 
   private resolve!: (committed: boolean) => void;
 

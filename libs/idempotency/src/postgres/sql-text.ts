@@ -2,9 +2,14 @@
 
 import type { Isolation } from '../core/settings';
 
-const FIRST_WORD = /^(?:[\s(]|--.*\n|\/\*(?:[^*]|\*(?!\/))*\*\/)*([a-z]+)/i;
-const QUOTED = /'[^']*'|"[^"]*"|--.*|\/\*[^]*?\*\/|(\$\w*\$)[^]*?\1/g;
-const LATER_CONTROL = /;\s*(begin|start|commit|end|abort|rollback(?!\s+to))\b/i;
+/** The start of a comment, a string or a quoted name. Any character beyond ASCII is a letter. */
+const OPENING = /--|\/\*|['"]|(?<![\w$\x80-\uffff])(?:e'|\$(?!\d)[\w\x80-\uffff]*\$)/gi;
+/** What matters inside those that do not simply end as they began. The group is the end. */
+const MARKS: Record<string, RegExp | undefined> = {
+  '--': /([\r\n])/g,
+  '/*': /\/\*|(\*\/)/g,
+  "e'": /\\[^]|''|(')/g,
+};
 
 const NEVER_WRITES = new Set(
   'begin start commit end rollback abort savepoint release set reset show discard lock listen unlisten fetch move close deallocate'.split(
@@ -12,8 +17,8 @@ const NEVER_WRITES = new Set(
   ),
 );
 const QUERIES = new Set(['select', 'with', 'values', 'table', 'explain', 'declare']);
-const WRITING_CLAUSE = /\b(insert|delete|merge|into|(?<!\b(for|key)\s+)update)\b|\*\/\s*\(/i;
-const BEFORE_PARENTHESIS = /(?<![^\s(),=<>+*/|-])([^\s(),=<>+*/|-]+)\s*\(/g;
+const WRITING_CLAUSE = /\b(insert|delete|merge|into|create|execute|(?<!\b(for|key) )update)\b/;
+const BEFORE_PARENTHESIS = /((?:\. ?)?(?<![\w$\x80-\uffff])[\w$\x80-\uffff]+) ?\(/g;
 // Keywords, and the built-in functions that ORMs use. Any other function may write.
 const HARMLESS = new Set(
   `select from join on using where and or not in exists any all as values over by having filter
@@ -22,32 +27,38 @@ const HARMLESS = new Set(
   json_agg jsonb_agg json_build_object jsonb_build_object row_number current_setting`.split(/\s+/),
 );
 
-/** How a statement bears on its transaction. A `script` has several, and begins or ends one. */
+/** How a statement bears on its transaction. A `script` begins or ends one in any other way. */
 export type Control = 'begin' | 'commit' | 'rollback' | 'set_transaction' | 'script';
 
 /** Nothing for an ordinary statement. */
 export function controlOf(text = ''): Control | undefined {
-  const control = controlOfFirst(text);
-  if (!/;\s*\S/.test(text)) return control;
-  const bare = text.replace(QUOTED, ' ');
-  if (!/;\s*\S/.test(bare)) return control;
-  return (control && control !== 'set_transaction') || LATER_CONTROL.test(bare)
+  const controls = statementsOf(text).map(controlOfOne);
+  if (controls.length <= 1) return controls[0];
+  return controls.some((control) => control && control !== 'set_transaction')
     ? 'script'
     : undefined;
 }
 
-/** False only for a statement that plainly writes nothing, so that it need not be watched. */
+/** False only for a text that plainly writes nothing, so that it need not be watched. */
 export function mayWrite(text: string | undefined): boolean {
-  if (text === undefined || /;\s*\S/.test(text)) return true;
-  const word = firstWord(text);
-  if (NEVER_WRITES.has(word)) return false;
-  if (!QUERIES.has(word) || WRITING_CLAUSE.test(text)) return true;
-  return text.matchAll(BEFORE_PARENTHESIS).some(([, name]) => !HARMLESS.has(name.toLowerCase()));
+  return text === undefined || statementsOf(text).some(oneMayWrite);
 }
 
-/** Whether it runs a procedure, which can commit by itself unless a transaction is open. */
-export function isProcedure(text = ''): boolean {
-  return /^(call|do)$/.test(firstWord(text));
+/** Whether it may commit before its round trip ends, as a procedure or `CREATE DATABASE` does. */
+export function mayCommit(text = ''): boolean {
+  return statementsOf(text).some((statement) => /^(call|do|create|alter|drop)\b/.test(statement));
+}
+
+/** The names of the savepoints that it sets. */
+export function savepointsOf(text = ''): string[] {
+  return statementsOf(text).flatMap((statement) => /^savepoint _*(.*)/.exec(statement)?.[1] ?? []);
+}
+
+/** The name of a savepoint, if all that it does is to roll back to that. */
+export function rollbackTargetOf(text = ''): string | undefined {
+  const [first = '', ...others] = statementsOf(text);
+  if (others.length > 0) return undefined;
+  return /^rollback (?:work |transaction )?to (?:savepoint )?_*(.*)/.exec(first)?.[1];
 }
 
 /** Whether it may change the role under which the connection works. */
@@ -61,24 +72,58 @@ export function isolationOf(text = ''): Isolation | undefined {
   return level?.toUpperCase().replace(/\s+/, ' ') as Isolation | undefined;
 }
 
-function controlOfFirst(text: string): Control | undefined {
-  switch (firstWord(text)) {
-    case 'begin':
-    case 'start':
-      return 'begin';
-    case 'commit':
-    case 'end':
-      return 'commit';
-    case 'rollback':
-    case 'abort':
-      return /\bto\b/i.test(text) ? undefined : 'rollback';
-    case 'set':
-      return /\bset\s+transaction\s+isolation\b/i.test(text) ? 'set_transaction' : undefined;
-    default:
-      return undefined;
-  }
+function controlOfOne(statement: string): Control | undefined {
+  if (/^(prepare transaction|(commit|rollback) prepared)\b/.test(statement)) return 'script';
+  if (/^(begin|start)\b/.test(statement)) return 'begin';
+  if (/^(commit|end)\b/.test(statement)) return 'commit';
+  if (/^(rollback|abort)\b/.test(statement) && !/\bto\b/.test(statement)) return 'rollback';
+  return /^set transaction isolation\b/.test(statement) ? 'set_transaction' : undefined;
 }
 
-function firstWord(text: string): string {
-  return FIRST_WORD.exec(text)?.[1].toLowerCase() ?? '';
+function oneMayWrite(statement: string): boolean {
+  const word = /\w+/.exec(statement)?.[0] ?? '';
+  if (NEVER_WRITES.has(word)) return /^commit prepared\b/.test(statement);
+  if (!QUERIES.has(word) || WRITING_CLAUSE.test(statement)) return true;
+  return statement.matchAll(BEFORE_PARENTHESIS).some(([, name]) => !HARMLESS.has(name));
+}
+
+// Several questions are asked about each text, one after the other.
+let last: { text: string; statements: string[] } = { text: '', statements: [] };
+
+/** Its statements in lower case, with single spaces, and without comments or what is in quotes. */
+function statementsOf(text: string): string[] {
+  if (text === last.text) return last.statements;
+  let bare = '';
+  let at = 0;
+  OPENING.lastIndex = 0;
+  for (let found = OPENING.exec(text); found; found = OPENING.exec(text)) {
+    const end = endOf(found[0], text, OPENING.lastIndex);
+    bare += text.slice(at, found.index) + standInFor(text.slice(found.index, end));
+    at = OPENING.lastIndex = end;
+  }
+  const parts = (bare + text.slice(at)).toLowerCase().replace(/\s+/g, ' ').split(';');
+  last = { text, statements: parts.map((part) => part.trim()).filter(Boolean) };
+  return last.statements;
+}
+
+/** A quoted name becomes a word that is no keyword. */
+function standInFor(piece: string): string {
+  if (piece.startsWith('"')) return ` _${piece.slice(1, -1).replace(/[^\w$\x80-\uffff]/g, '_')} `;
+  return /^[-/]/.test(piece) ? ' ' : " '' ";
+}
+
+/** Where the comment or the quotes end whose content begins at `from`. */
+function endOf(opening: string, text: string, from: number): number {
+  const marks = MARKS[opening.toLowerCase()];
+  if (!marks) {
+    const closing = text.indexOf(opening, from);
+    return closing < 0 ? text.length : closing + opening.length;
+  }
+  let depth = 1;
+  marks.lastIndex = from;
+  for (let mark = marks.exec(text); mark; mark = marks.exec(text)) {
+    if (mark[0] === '/*') depth++;
+    else if (mark[1] && --depth === 0) return marks.lastIndex;
+  }
+  return text.length;
 }

@@ -15,7 +15,14 @@ import {
   type Statement,
 } from './pg-internals';
 import { isOutage, LEASE_LOST, sqlState } from './sql-errors';
-import { controlOf, isProcedure, mayChangeRole, mayWrite } from './sql-text';
+import {
+  controlOf,
+  mayChangeRole,
+  mayCommit,
+  mayWrite,
+  rollbackTargetOf,
+  savepointsOf,
+} from './sql-text';
 import { transactionScope } from './transaction';
 
 const BEGIN: Statement = { text: 'BEGIN', isCommand: true };
@@ -72,10 +79,24 @@ async function run(connection: Connection, query: AppQuery, watch?: EffectWatch)
     if (control === 'commit' && connection.status === 'T' && transaction) {
       return commit(connection, [...transaction.watches], query);
     }
+    if (connection.transaction?.watches.size) return runAfterWrite(connection.transaction, query);
   } else if (needsMark(writer)) {
     return runAndCommit(connection, query, writer);
   }
   return sendAlone(client, query);
+}
+
+/** PostgreSQL still says that a transaction has written when a savepoint has undone all of that. */
+async function runAfterWrite(transaction: AppTransaction, query: AppQuery): Promise<unknown> {
+  const { connection, watches, savepointsAfterWrite } = transaction;
+  for (const name of savepointsOf(query.text)) savepointsAfterWrite.add(name);
+  const target = rollbackTargetOf(query.text);
+  const result = await sendAlone(connection.client, query);
+  if (target !== undefined && !savepointsAfterWrite.has(target)) {
+    watches.clear();
+    savepointsAfterWrite.clear();
+  }
+  return result;
 }
 
 /** A statement that would commit by itself. */
@@ -91,7 +112,7 @@ async function runAndCommit(
       await markBeforehand([watch]);
       return await sendAlone(client, query);
     }
-    if (mark && canShareRoundTrip(query) && !isProcedure(query.text)) {
+    if (mark && canShareRoundTrip(query) && !mayCommit(query.text)) {
       connection.changesRole ||= mayChangeRole(query.text);
       return await withMark(watch, sendAround(client, [], query, connection.asLibrary([mark])));
     }
@@ -167,10 +188,14 @@ function wrote(results: Result[]): boolean {
   return results.some(({ rows }) => (rows[0] as { wrote?: boolean } | undefined)?.wrote);
 }
 
-/** After the first mark, a write matters only to a transaction of the library's that may be retried. */
+/**
+ * After the first mark, a write matters only if the lease may be lost, or to a transaction of the
+ * library's that may be retried.
+ */
 function needsMark(watch: EffectWatch | undefined): watch is EffectWatch {
   if (!watch?.watchesWrites) return false;
   if (!(watch instanceof Effects) || watch.level !== 'other') return true;
+  if (watch.attempt.lease.isInDoubt) return true;
   const scope = transactionScope.getStore();
   return (scope?.level ?? scope?.suspended) !== undefined;
 }
