@@ -127,13 +127,12 @@ describe('a lease', () => {
     });
 
     it('is claimed again when the row goes between the lost claim and the read', async () => {
-      // The trigger runs after the insert that finds the key taken, and before the next statement.
+      // The first insert finds the key taken, by a row that no later statement sees.
       await other.dataSource.query(`
-        INSERT INTO idempotency_keys (scope, key, owner, attempts, state, fingerprint, created_at)
-        VALUES ('account', '${rig.key}', gen_random_uuid(), 1, 'open', '', now());
+        CREATE SEQUENCE claims;
         CREATE FUNCTION reap() RETURNS trigger LANGUAGE plpgsql AS $$
-        BEGIN DELETE FROM idempotency_keys WHERE fingerprint = ''; RETURN NULL; END $$;
-        CREATE TRIGGER reap AFTER INSERT ON idempotency_keys EXECUTE FUNCTION reap()`);
+        BEGIN RETURN CASE WHEN nextval('claims') > 1 THEN NEW END; END $$;
+        CREATE TRIGGER reap BEFORE INSERT ON idempotency_keys FOR EACH ROW EXECUTE FUNCTION reap()`);
       const attempt = rig.run(() => rig.write('ran'));
 
       expect(

@@ -1,4 +1,4 @@
-import { Database } from '../../libs/idempotency/src/postgres/database';
+import { Runtime } from '../../libs/idempotency/src/core/runtime';
 import { Completer } from '../../libs/idempotency/src/maintenance/completer';
 import { BY_HAND, failureOf, Rig, useRig } from '../phases/rig';
 import { HAS_SERVER } from '../support/database';
@@ -18,16 +18,17 @@ const HOUR_MS = 3_600_000;
 
   /** Lets `meanwhile` run before the frozen instance learns that its takeover has succeeded. */
   function freezeAfterTakeover(meanwhile: () => Promise<unknown>): void {
-    const database = frozen.get(Database);
-    jest.spyOn(database, 'query').mockImplementation(async (text, values) => {
-      const rows = await Database.prototype.query.call(database, text, values);
-      if (/attempts \+ 1/.test(text)) await meanwhile();
-      return rows;
-    });
+    const { store } = frozen.get(Runtime);
+    const takeOver = store.takeOver.bind(store);
+    jest
+      .spyOn(store, 'takeOver')
+      .mockImplementation((...values) =>
+        takeOver(...values).then((taken) => meanwhile().then(() => taken)),
+      );
   }
 
   it.each(['open', 'completed'])(
-    'runs nothing and gives the answer that another has saved, where the operation was %s',
+    'repeats no phase and leaves the answer that another has saved, where the operation was %s',
     async (state) => {
       const interrupted = () => other.step('paid').then(() => Promise.reject(new Error('Crash')));
       await failureOf(other.runResumable(interrupted));
@@ -40,10 +41,10 @@ const HOUR_MS = 3_600_000;
         await other.age(HOUR_MS);
         await other.runResumable(() => other.step('paid'));
       });
-      const handler = jest.fn(() => frozen.step('paid'));
+      const retry = () => frozen.runResumable(() => frozen.step('paid'));
 
-      expect(await frozen.runResumable(handler)).toBe('paid');
-      expect(handler).not.toHaveBeenCalled();
+      expect((await failureOf(retry())).code).toBe('idempotency_key_in_use');
+      expect(await retry()).toBe('paid');
       expect(await other.effects()).toEqual(['paid']);
     },
   );

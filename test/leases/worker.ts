@@ -38,9 +38,10 @@ class Payments {
   async pay({ id, poison }: Order): Promise<object> {
     await this.phases.transaction('created', () => this.write(id, 'created'));
     await reach('after created');
-    await this.phases.call('charge', async () => {
+    await this.phases.call('charge', async ({ key }) => {
       await this.write(id, 'charge');
       if (poison) process.kill(process.pid, 'SIGKILL');
+      return key;
     });
     await this.phases.transaction('settled', () => this.write(id, 'settled'));
     await reach('at the end');

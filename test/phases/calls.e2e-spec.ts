@@ -1,14 +1,14 @@
 import { HttpException } from '@nestjs/common';
 import { once } from 'node:events';
-import { type CallContext, type CallOptions, IdempotencyEvents } from 'payonce';
-import { type Charge, Provider } from './provider';
-import { failureOf, useRig } from './rig';
+import { type CallContext, type CallOptions, Completer, IdempotencyEvents } from 'payonce';
+import { type Charge, Provider, type ProviderFault } from './provider';
+import { BY_HAND, failureOf, useRig } from './rig';
 
 const MINUTE = 60_000;
 const HOUR = 60 * MINUTE;
 const UNKNOWN = 'idempotency_outcome_unknown';
 
-const rig = useRig();
+const rig = useRig({ idempotency: { completer: BY_HAND } });
 
 const pay = (provider: Provider, options?: CallOptions<Charge>) =>
   rig.run(async () => {
@@ -78,7 +78,8 @@ describe('an unknown outcome', () => {
   );
 
   it('is what a thrown 402 means too, whatever saveIf says', async () => {
-    const declined = () => Promise.reject(new HttpException('Declined', 402));
+    const declined = ({ key }: CallContext) =>
+      Promise.reject(new HttpException(`Declined ${key}`, 402));
     const attempt = rig.run(() => rig.phases.call('charge', declined), { saveIf: () => true });
 
     expect(await failureOf(attempt)).toEqual(unknown('Declined'));
@@ -111,7 +112,10 @@ describe('an unknown outcome', () => {
 describe('isRepeat', () => {
   const repeatsOf = async (options: CallOptions<never>) => {
     const seen: boolean[] = [];
-    const send = ({ isRepeat }: CallContext) => (seen.push(isRepeat), Promise.reject(new Error()));
+    const send = ({ key, isRepeat }: CallContext) => {
+      seen.push(isRepeat);
+      return Promise.reject(new Error(key));
+    };
     for (let attempt = 0; attempt < 3; attempt++) {
       await failureOf(rig.run(() => rig.phases.call('charge', send, options)));
       await rig.age(600_000);
@@ -169,7 +173,7 @@ describe("the provider's key lifetime", () => {
   it('counts from the first send, and past it the operation is parked', async () => {
     const provider = new Provider().fail('lose response', 'lose response');
     await failureOf(pay(provider));
-    await rig.age(5 * HOUR - MINUTE);
+    await rig.age(49 * MINUTE);
     await failureOf(pay(provider));
     expect(provider.requests).toHaveLength(2);
 
@@ -179,6 +183,22 @@ describe("the provider's key lifetime", () => {
     expect(await failureOf(pay(provider))).toEqual(unknown('may have forgotten the key'));
     expect(await rig.operation()).toMatchObject({ state: 'parked' });
     expect(provider.requests).toHaveLength(2);
+  });
+
+  it("leaves room for the completer's backoff, through an outage of half an hour", async () => {
+    const provider = new Provider().fail(...Array<ProviderFault>(100).fill('lose response'));
+    let elapsedMs = 0;
+    const charge = (context: CallContext) =>
+      elapsedMs < 30 * MINUTE ? provider.charge(context) : provider.inquire(context);
+    await failureOf(rig.runResumable(() => rig.phases.call('charge', charge)));
+    for (let row = await rig.operation(); row?.state === 'open'; row = await rig.operation()) {
+      elapsedMs += row.resume_in_ms!;
+      await rig.age(Math.ceil(row.resume_in_ms!));
+      await rig.get(Completer).runOnce();
+    }
+
+    expect(await rig.operation()).toMatchObject({ state: 'completed' });
+    expect(provider.ledger).toHaveLength(1);
   });
 
   it('can be longer', async () => {

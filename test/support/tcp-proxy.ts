@@ -18,6 +18,8 @@ interface Trap {
 export class TcpProxy {
   /** Added to everything that passes, in each direction. */
   delayMs = 0;
+  /** What the server has answered so far. `commits` counts only those that were asked for. */
+  readonly traffic = { roundTrips: 0, statements: 0, commits: 0 };
   private readonly server = createServer({ noDelay: true }, (client) => this.accept(client));
   private readonly sockets = new Set<Socket>();
   private refusing = false;
@@ -87,6 +89,7 @@ export class TcpProxy {
     if (this.refusing) return void client.resetAndDestroy();
     const port = Number(this.target.port || 5432);
     const server = connect({ host: this.target.hostname, port, noDelay: true });
+    this.count(server);
     this.forward(client, server, (bytes) => {
       if (this.trap && bytes.includes(this.trap.marker)) this.trap.marked.add(client);
       return this.springs('before', client, bytes);
@@ -94,6 +97,21 @@ export class TcpProxy {
     this.forward(server, client, (bytes) => {
       if (bytes.includes('ROLLBACK\0')) this.trap?.marked.delete(client);
       return this.springs('after', client, bytes);
+    });
+  }
+
+  /** Each message of the server's is a letter, its length, and its content. */
+  private count(server: Socket): void {
+    let unread = Buffer.alloc(0);
+    server.on('data', (bytes: Buffer) => {
+      unread = Buffer.concat([unread, bytes]);
+      while (unread.length >= 5 && unread.length > unread.readUInt32BE(1)) {
+        const [type, end] = [String.fromCharCode(unread[0]), 1 + unread.readUInt32BE(1)];
+        if (type === 'Z') this.traffic.roundTrips++;
+        if (type === 'C') this.traffic.statements++;
+        if (type === 'C' && unread.toString('latin1', 5, end) === COMMIT) this.traffic.commits++;
+        unread = unread.subarray(end);
+      }
     });
   }
 
