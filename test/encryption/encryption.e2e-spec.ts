@@ -1,6 +1,9 @@
 import { randomBytes } from 'node:crypto';
+import { Completer } from 'payonce';
 import { addMail, relay, WITH_MAILER } from '../admin/mailer';
 import { ORDER, startTransfers, type TransfersApp } from '../admin/transfers';
+import { Provider } from '../phases/provider';
+import { BY_HAND, failureOf, Rig } from '../phases/rig';
 import { createDatabase, type TestDatabase } from '../support/database';
 
 const [OLD, NEW] = [randomBytes(32), randomBytes(32).toString('base64')];
@@ -83,7 +86,7 @@ describe('encryption at rest', () => {
     await expectAllReadable(answer);
     await restartWith([NEW]);
     expect((await send('unfinished')).status).toBe(201);
-    expect((await send('answered')).status).toBe(410);
+    expect((await send('answered')).status).toBe(503);
   });
 
   it.each([
@@ -92,17 +95,17 @@ describe('encryption at rest', () => {
   ])('runs nothing again with %s, and loses nothing', async (_, keys) => {
     const answer = await storeEverything();
     await restartWith(keys);
-    expect((await (await send('answered')).json()).code).toBe('idempotency_answer_not_kept');
+    expect((await (await send('answered')).json()).code).toBe('idempotency_store_unavailable');
     expect((await (await send('unfinished')).json()).code).toBe('idempotency_outcome_unknown');
     expect(await app.admin.find(named('unfinished'))).toMatchObject({
-      state: 'parked',
-      lastError: expect.stringContaining('"encryption" does not list'),
+      state: 'open',
+      lastError: expect.stringContaining('waits for an instance that has its encryption key'),
     });
     expect(await relay(app)).toEqual([]);
     expect(app.bank.ledger).toEqual([]);
 
     await restartWith([OLD]);
-    await app.admin.retry(named('unfinished'));
+    await sql('UPDATE idempotency_keys SET resume_at = now() WHERE resume_at IS NOT NULL');
     expect((await app.admin.deadLetters.list()).items).toEqual([]);
     await sql('UPDATE idempotency_outbox SET due_at = now()');
     await expectAllReadable(answer);
@@ -166,4 +169,43 @@ it('does not run again for an answer whose marker of encryption is damaged', asy
   await sql('UPDATE idempotency_keys SET answer = set_byte(answer, 0, 224)');
   expect((await send('answered')).status).toBe(410);
   expect(app.bank.ledger).toHaveLength(1);
+});
+
+describe('while a new key has reached only some instances', () => {
+  it('leaves an operation to an instance that has it, and charges once', async () => {
+    const idempotency = { completer: BY_HAND };
+    const start = (...encryption: (string | Buffer)[]) =>
+      new Rig().start(database, { idempotency: { ...idempotency, encryption } });
+    await using stack = new AsyncDisposableStack();
+    const ahead = stack.adopt(await start(NEW, OLD), (rig) => rig.app.close());
+    const behind = stack.adopt(await start(OLD), (rig) => rig.app.close());
+    const gateway = new Provider().fail('lose response');
+    const pay = (rig: Rig) => () => rig.phases.call('charge', gateway.charge);
+    await failureOf(ahead.runResumable(pay(ahead)));
+    behind.teach(pay(behind), ahead.key);
+
+    for (const [rig, state] of [
+      [behind, 'open'],
+      [ahead, 'completed'],
+    ] as const) {
+      await ahead.age(600_000);
+      await rig.get(Completer).runOnce();
+      expect(await ahead.operation()).toMatchObject({ state });
+    }
+    expect([gateway.requests.length, gateway.ledger.length]).toEqual([2, 1]);
+  });
+});
+
+describe('a provider’s error', () => {
+  it('is encrypted like any other content', async () => {
+    await using stack = new AsyncDisposableStack();
+    const rig = await new Rig().start(database, { idempotency: { encryption: [OLD] } });
+    stack.defer(() => rig.app.close());
+    const quote = ({ key }) => Promise.reject(new Error(`Card of Ada Lovelace, ${key}`));
+    await failureOf(rig.run(() => rig.phases.call('charge', quote)));
+
+    const [{ error, last_error }] = await sql('SELECT error, last_error FROM idempotency_keys');
+    expect(`${error} ${last_error}`).not.toContain('Lovelace');
+    expect((await app.admin.content(named(rig.key)))!.error).toContain('Ada Lovelace');
+  });
 });

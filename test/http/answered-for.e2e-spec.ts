@@ -125,7 +125,9 @@ describe.each(PLATFORMS)('a handler that is answered for on %s', (platform) => {
       const sent = order.send();
       await order.started();
       interruptions.timeOut(order, by, status);
-      expect(await sent).toMatchObject({ status, replayed: false });
+      // The handler goes on, so its client must not be told that it has failed.
+      const told = status === 408 ? refusal(503, 'outcome_unknown') : { status, replayed: false };
+      expect(await sent).toMatchObject(told);
     }
 
     it('keeps the lease, and gives the retry the handler’s value', async () => {

@@ -14,14 +14,23 @@ import {
 } from '@nestjs/common';
 import { IsInt } from 'class-validator';
 import type { IncomingMessage } from 'node:http';
-import { Completer, IdempotencyEvents, Idempotent, Phases, Resumable } from 'payonce';
+import {
+  Completer,
+  IdempotencyAdmin,
+  IdempotencyEvents,
+  Idempotent,
+  Phases,
+  Resumable,
+} from 'payonce';
 import { DataSource } from 'typeorm';
 import { startApp } from '../support/app';
 import { until } from '../support/until';
 import { Provider } from './provider';
-import { BY_HAND, failureOf, Rig, useRig } from './rig';
+import { BY_HAND, failureOf, Rig, SCOPE, useRig } from './rig';
 
 const HOUR = 3_600_000;
+/** Past the completer's longest wait, and within a key's lifetime at its provider. */
+const A_WHILE = HOUR / 4;
 
 class PaymentDto {
   @IsInt() cents!: number;
@@ -182,7 +191,7 @@ describe('@Resumable', () => {
   it('gives the completer and every retry the first arguments, DTOs included', async () => {
     await abandon();
     await abandon();
-    await rig.age(HOUR);
+    await rig.age(A_WHILE);
     await complete();
     await pay();
 
@@ -261,7 +270,7 @@ describe('the completer', () => {
     [402, 402, { declined: 1 }],
   ])('finishes %d cents alone, and a late retry gets its %d', async (cents, status, body) => {
     await abandon(cents);
-    await rig.age(HOUR);
+    await rig.age(A_WHILE);
     expect(await complete()).toBe(1);
     expect(await rig.effects()).toEqual(['created', 'settled']);
     expect(await rig.operation()).toMatchObject({ state: 'completed', resume_in_ms: null });
@@ -280,7 +289,7 @@ describe('the completer', () => {
     const handler = () => rig.step('created').then(() => rig.phases.transaction('debit', debit));
     await failureOf(rig.runResumable(handler));
     debit = () => Promise.reject(new HttpException('No funds', 402));
-    await rig.age(HOUR);
+    await rig.age(A_WHILE);
     await complete();
 
     debit = () => rig.write('debited');
@@ -293,7 +302,7 @@ describe('the completer', () => {
     const debit = () => rig.phases.transaction('debit', () => Promise.reject(error));
     await failureOf(rig.runResumable(() => rig.step('created').then(debit)));
     error = new HttpException({ balance: 5n }, 402);
-    await rig.age(HOUR);
+    await rig.age(A_WHILE);
     await complete();
 
     expect(await rig.operation()).toMatchObject({
@@ -305,7 +314,7 @@ describe('the completer', () => {
   it.each(['wrapped', 'overridden'] as const)('finds a method that is %s', async (method) => {
     gateway.fail('lose response');
     await failureOf(rig.run(() => rig.get(Refunds)[method]({ id: 'order' })));
-    await rig.age(HOUR);
+    await rig.age(A_WHILE);
     await complete();
     expect(await rig.operation()).toMatchObject({ state: 'completed' });
   });
@@ -322,7 +331,7 @@ describe('the completer', () => {
       instance.teach(() => new Promise(() => undefined), keys[0]);
       instance.teach(() => instance.step('created'), rig.key);
       await rig.age(2 * HOUR, keys[0]);
-      await rig.age(HOUR);
+      await rig.age(A_WHILE);
 
       void instance.get(Completer).runOnce();
       await until(async () => (await rig.operation())?.state === 'completed', 15_000);
@@ -331,7 +340,7 @@ describe('the completer', () => {
     }
   });
 
-  it('backs off from a second to an hour, and parks after 48 hours', async () => {
+  it('backs off from a second to ten minutes, and parks after 48 hours', async () => {
     const parked = jest.fn();
     const stop = rig.get(IdempotencyEvents).on('parked', parked);
     const fail = () => rig.step('created').then(() => Promise.reject(new Error('Still down')));
@@ -339,7 +348,7 @@ describe('the completer', () => {
 
     for (let attempt = 1; attempt <= 15; attempt++) {
       const waitMs = (await rig.operation())!.resume_in_ms!;
-      const leastMs = Math.min(1000 * 2 ** (attempt - 1), HOUR / 1.5);
+      const leastMs = Math.min(1000 * 2 ** (attempt - 1), HOUR / 6 / 1.5);
       // Less the time since the attempt ended, which a busy machine stretches.
       expect(waitMs).toBeGreaterThan(leastMs - 5000);
       expect(waitMs).toBeLessThanOrEqual(leastMs * 1.5);
@@ -354,15 +363,17 @@ describe('the completer', () => {
     expect(await complete()).toBe(0);
     expect(await rig.operation()).toMatchObject({ state: 'parked' });
     expect(parked.mock.calls).toEqual([
-      [expect.objectContaining({ reason: 'It has been open for too long. Error: Still down' })],
+      [expect.objectContaining({ reason: 'It has been open for too long.' })],
     ]);
+    const content = await rig.get(IdempotencyAdmin).content({ scope: SCOPE, key: rig.key });
+    expect(content!.error).toContain('Still down');
     stop();
   });
 
   it('parks an operation without an entry, which its client can still finish', async () => {
     await rig.interrupt(() => rig.step('created'));
     expect(await complete()).toBe(0);
-    await rig.age(HOUR);
+    await rig.age(A_WHILE);
     await complete();
 
     expect(await rig.operation()).toMatchObject({
@@ -375,7 +386,7 @@ describe('the completer', () => {
 
   it('leaves an operation without phases alone', async () => {
     await failureOf(rig.runResumable(() => Promise.reject(new Error())));
-    await rig.age(HOUR);
+    await rig.age(A_WHILE);
     expect(await complete()).toBe(0);
   });
 
@@ -383,7 +394,7 @@ describe('the completer', () => {
     const old = await new Rig().start(rig.database);
     try {
       await abandon();
-      await rig.age(HOUR);
+      await rig.age(A_WHILE);
       expect(await old.get(Completer).runOnce()).toBe(0);
       gateway.fail('lose response');
       expect(await complete()).toBe(1);
@@ -400,15 +411,15 @@ describe('the completer', () => {
     const keys = Array.from({ length: 10 }, (_, index) => `${rig.key}:${index}`);
     const answered = Promise.withResolvers<void>();
     let [resuming, running, most] = [false, 0, 0];
-    const call = async () => {
-      if (!resuming) throw new Error('Down');
+    const call = async ({ key }) => {
+      if (!resuming) throw new Error(`Down for ${key}`);
       most = Math.max(most, ++running);
       await answered.promise;
       running--;
     };
     for (const key of keys) {
       await failureOf(rig.runResumable(() => rig.phases.call('charge', call), { key }));
-      await rig.age(HOUR, key);
+      await rig.age(A_WHILE, key);
     }
     resuming = true;
     const passes = Promise.all([complete(), complete()]);

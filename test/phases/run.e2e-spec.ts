@@ -86,3 +86,37 @@ describe('Idempotency.run', () => {
     expect(await rig.effects()).toEqual([]);
   });
 });
+
+describe('two jobs with one key and no fingerprint', () => {
+  const jobs = { bill: () => rig.write('billed'), remind: () => rig.write('reminded') };
+  const none = { fingerprint: undefined };
+
+  it('never get each other’s value', async () => {
+    await rig.run(() => jobs.bill(), none);
+    expect(await failureOf(rig.run(() => jobs.remind(), none))).toMatchObject({
+      code: 'idempotency_key_reused',
+      reason: expect.stringContaining('Give each job its own keys'),
+    });
+    expect(await rig.run(async () => await jobs.bill(), none)).toBe('billed');
+    expect(await rig.effects()).toEqual(['billed']);
+  });
+
+  it('are told apart when they are passed by name', async () => {
+    const [bill, remind] = [() => rig.write('billed'), () => rig.write('reminded')];
+    await rig.run(bill, none);
+    expect((await failureOf(rig.run(remind, none))).code).toBe('idempotency_key_reused');
+  });
+
+  it('are told apart by the plain functions that they call', async () => {
+    const { bill, remind } = jobs;
+    await rig.run(() => bill().then(String), none);
+    const other = rig.run(() => remind().then(String), none);
+    expect((await failureOf(other)).code).toBe('idempotency_key_reused');
+  });
+
+  it('replay a key that 0.1.0 stored', async () => {
+    await rig.run(() => jobs.bill(), none);
+    await rig.dataSource.query('UPDATE idempotency_keys SET variant = NULL');
+    expect(await rig.run(() => jobs.remind(), none)).toBe('billed');
+  });
+});

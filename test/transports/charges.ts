@@ -1,4 +1,4 @@
-import { Controller } from '@nestjs/common';
+import { ClassSerializerInterceptor, Controller, UseInterceptors } from '@nestjs/common';
 import {
   Ctx,
   EventPattern,
@@ -8,6 +8,7 @@ import {
   RmqContext,
   Transport,
 } from '@nestjs/microservices';
+import { Exclude } from 'class-transformer';
 import { Idempotent, IdempotencyEvents, Phases } from 'payonce';
 import { from, type Observable } from 'rxjs';
 import { DataSource } from 'typeorm';
@@ -19,6 +20,12 @@ export interface Charge {
   account: string;
   amount: number;
   idempotencyKey?: string;
+}
+
+class Assessment {
+  @Exclude() riskNote = 'secret';
+
+  constructor(readonly state: string) {}
 }
 
 /** What a test makes the handlers do. */
@@ -46,6 +53,13 @@ export class ChargesController {
   @MessagePattern('steps')
   async steps(charge: Charge): Promise<Observable<unknown>> {
     return from(['accepted', await this.charge(charge)]);
+  }
+
+  @MessagePattern('assess')
+  @UseInterceptors(ClassSerializerInterceptor)
+  async assess(charge: Charge): Promise<Observable<Assessment>> {
+    await this.charge(charge);
+    return from([new Assessment('pending'), new Assessment('passed')]);
   }
 
   @MessagePattern('pay')
@@ -90,7 +104,7 @@ export async function startCharges(
   const app = await startApp({
     database,
     controllers: [overTcp ? ChargesController : OrdersController],
-    idempotency: { completer: false },
+    idempotency: { completer: false, classes: [Assessment] },
     configure: (nest) => nest.connectMicroservice(transport),
   });
   await app.dataSource.query('CREATE TABLE IF NOT EXISTS charges (id serial, amount int)');

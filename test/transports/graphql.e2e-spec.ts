@@ -16,6 +16,7 @@ import {
 import { Exclude } from 'class-transformer';
 import { GraphQLError } from 'graphql';
 import { Idempotent, Phases } from 'payonce';
+import { map, tap } from 'rxjs';
 import { DataSource } from 'typeorm';
 import { startApp, type TestApp } from '../support/app';
 import { createDatabase, type TestDatabase } from '../support/database';
@@ -39,6 +40,18 @@ class Unlisted {
   @Exclude() riskNote = 'secret';
 }
 
+class InCents {
+  constructor(private readonly charge: Charge) {}
+
+  get amount() {
+    return this.charge.amount * 100;
+  }
+}
+
+const seen: unknown[] = [];
+const Watched = UseInterceptors({
+  intercept: (_, next) => next.handle().pipe(tap((it) => seen.push(it))),
+});
 const Verdict = createUnionType({ name: 'Verdict', types: () => [Charge, Refusal] as const });
 const Amount = () => Args('amount', { type: () => Int });
 
@@ -77,6 +90,7 @@ class ChargesResolver {
   }
 
   @Mutation(() => Verdict)
+  @Watched
   @Idempotent({
     key: (_, context) => `order-${GqlExecutionContext.create(context).getArgs().amount}`,
   })
@@ -89,6 +103,17 @@ class ChargesResolver {
   async unlisted() {
     await this.charge(1);
     return new Unlisted();
+  }
+
+  @Mutation(() => Charge)
+  bare() {
+    return this.unlisted();
+  }
+
+  @Mutation(() => Charge)
+  @UseInterceptors({ intercept: (_, next) => next.handle().pipe(map((it) => new InCents(it))) })
+  viewed() {
+    return this.charge(5);
   }
 
   @Mutation(() => Charge)
@@ -177,6 +202,7 @@ describe('a mutation', () => {
     expect(first.data.verdict.__typename).toBe('Charge');
     expect(await ask(query)).toEqual(first);
     expect(await charges()).toEqual([700]);
+    expect(seen).toHaveLength(1);
   });
 
   it('never replays a field that the serializer hid', async () => {
@@ -185,11 +211,36 @@ describe('a mutation', () => {
     expect([await ask(query, KEY), await ask(query, KEY)]).toEqual([hidden, hidden]);
   });
 
-  it('refuses the retry where it could only replay the value without its class', async () => {
+  it('stores no such field, so the class that hid it need not be known', async () => {
     const query = 'mutation { unlisted { riskNote } }';
-    expect(await ask(query, KEY)).toEqual({ data: { unlisted: { riskNote: null } } });
+    const hidden = { data: { unlisted: { riskNote: null } } };
+    expect([await ask(query, KEY), await ask(query, KEY)]).toEqual([hidden, hidden]);
+    const [{ answer }] = await app.dataSource.query('SELECT answer FROM idempotency_keys');
+    expect([answer.includes('secret'), await charges()]).toEqual([false, [1]]);
+  });
+
+  it('hides it in an answer that 0.1.0 stored before the serializer', async () => {
+    const query = 'mutation { charge(amount: 5) { id riskNote } }';
+    await ask(query, KEY);
+    const value = '{"$":"class","name":"GraphQL Charge","v":{"id":7,"riskNote":"secret"}}';
+    await app.dataSource.query('UPDATE idempotency_keys SET answer = $1', [
+      Buffer.from(`\x01\x01{"value":${value}}`),
+    ]);
+    expect(await ask(query, KEY)).toEqual({ data: { charge: { id: 7, riskNote: null } } });
+  });
+
+  it('refuses the retry where it could only replay the value without its class', async () => {
+    const query = 'mutation { bare { __typename } }';
+    expect((await ask(query, KEY)).errors).toBeUndefined();
     expect(codes(await ask(query, KEY))).toEqual(['idempotency_answer_not_kept']);
     expect(await charges()).toEqual([1]);
+  });
+
+  it('passes the value through an interceptor again whose output cannot be stored', async () => {
+    const query = 'mutation { viewed { amount } }';
+    const viewed = { data: { viewed: { amount: 500 } } };
+    expect([await ask(query, KEY), await ask(query, KEY)]).toEqual([viewed, viewed]);
+    expect(await charges()).toEqual([5]);
   });
 
   it('resumes its phases after an unknown call', async () => {

@@ -51,6 +51,19 @@ describe('a message over TCP', () => {
     expect(await replies()).toEqual(first);
   });
 
+  it('never replays a field that the serializer hid, even from an answer of 0.1.0', async () => {
+    const replies = () => lastValueFrom(client.send('assess', CHARGE).pipe(toArray()));
+    const hidden = [{ state: 'pending' }, { state: 'passed' }];
+    expect([await replies(), await replies()]).toEqual([hidden, hidden]);
+
+    const value = '[{"$":"class","name":"Assessment","v":{"state":"old","riskNote":"secret"}}]';
+    await app.dataSource.query('UPDATE idempotency_keys SET answer = $1', [
+      Buffer.from(`\x01\x01{"value":${value}}`),
+    ]);
+    expect(await replies()).toEqual([{ state: 'old' }]);
+    expect(await app.charges()).toEqual([5]);
+  });
+
   it('gets each refusal with its code', async () => {
     expect(await failure('charge', { account: 'a' })).toMatchObject({
       statusCode: 400,

@@ -17,9 +17,8 @@ export {
   type IdempotencyEventMap,
   IdempotencyEvents,
 } from './core/events';
-export { IdempotencyInterceptor } from './nest/idempotency.interceptor';
 export { type IdempotencyAsyncOptions, IdempotencyModule } from './nest/idempotency.module';
-export { Idempotent } from './nest/idempotent.decorator';
+export { IdempotencyInterceptor, Idempotent } from './nest/idempotent';
 export * from './maintenance/admin';
 export * from './inbox';
 export { Completer } from './maintenance/completer';

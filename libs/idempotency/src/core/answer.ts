@@ -8,9 +8,16 @@ export interface HttpAnswer {
   body: Buffer;
 }
 
-/** What every retry of a finished operation gets. Outside HTTP it is an encoded outcome. */
-export type Answer =
-  { kind: 'not_kept' } | ({ kind: 'http' } & HttpAnswer) | { kind: 'outcome'; content: Buffer };
+/** Outside HTTP: an encoded outcome. */
+export interface OutcomeAnswer {
+  kind: 'outcome';
+  content: Buffer;
+  /** Its value is the list of replies that left the application, and not what the handler returned. */
+  isReplies?: boolean;
+}
+
+/** What every retry of a finished operation gets. */
+export type Answer = { kind: 'not_kept' } | ({ kind: 'http' } & HttpAnswer) | OutcomeAnswer;
 
 // The stored format starts with one of these bytes. A response goes on with its status (2 bytes),
 // the length of its headers (4 bytes), the headers as JSON, and the body.
@@ -18,6 +25,7 @@ const NOT_KEPT = 0;
 const OUTCOME = 1;
 const HTTP = 2;
 const HTTP_JSON = 3; // Its Content-Type, by far the most common, is not stored.
+const REPLIES = 4;
 const HEADERS_AT = 7;
 
 const JSON_TYPE = 'application/json; charset=utf-8';
@@ -25,7 +33,9 @@ const JSON_TYPE = 'application/json; charset=utf-8';
 /** The bytes of an answer. This is a stored format. */
 export function encodeAnswer(answer: Answer): Buffer {
   if (answer.kind === 'not_kept') return Buffer.of(NOT_KEPT);
-  if (answer.kind === 'outcome') return Buffer.concat([Buffer.of(OUTCOME), answer.content]);
+  if (answer.kind === 'outcome') {
+    return Buffer.concat([Buffer.of(answer.isReplies ? REPLIES : OUTCOME), answer.content]);
+  }
 
   const { 'content-type': type, ...others } = answer.headers;
   const headers = JSON.stringify(type === JSON_TYPE ? others : answer.headers);
@@ -44,6 +54,7 @@ export function decodeAnswer(bytes: Buffer): Answer {
   const format = bytes[0];
   if (format === NOT_KEPT) return { kind: 'not_kept' };
   if (format === OUTCOME) return { kind: 'outcome', content: bytes.subarray(1) };
+  if (format === REPLIES) return { kind: 'outcome', content: bytes.subarray(1), isReplies: true };
   if (format !== HTTP && format !== HTTP_JSON) throw new Error('It has an unknown format.');
 
   const bodyAt = HEADERS_AT + bytes.readUInt32BE(3);

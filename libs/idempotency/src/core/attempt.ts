@@ -83,6 +83,8 @@ export interface Response {
   answer?: Answer;
   /** Without a caller: the handler's outcome, which is kept for a retry. */
   outcome?: Outcome;
+  /** Filters that are out of sight get the error, and may give it any status. */
+  precedesFilters?: boolean;
   /** Why the completer parks the operation without running it. The last error is kept. */
   parksFor?: string;
 }
@@ -572,7 +574,7 @@ export class Attempt {
     this.effects.stop(mayRunAgain ? this.settings.leaseMs : 0);
   }
 
-  private facts({ status, error, answer }: Response): Facts {
+  private facts({ status, error, answer, precedesFilters = false }: Response): Facts {
     const { records, openWrites } = this;
     const { callSent, unbooked, unreached, method } = this.phases.progress;
     const isUndone =
@@ -580,6 +582,7 @@ export class Attempt {
       (this.settings.transactional && !answer && this.isRolledBack);
     return {
       status,
+      precedesFilters,
       thrown: this.kindOf(error),
       fault: this.worstFault?.kind,
       undone: isUndone && (error === undefined || !answer),
@@ -649,36 +652,58 @@ export class Attempt {
   }
 }
 
-/** Outside HTTP: runs the handler once, and gives every later caller its value or its final error. */
+// Outside HTTP, an answer is a value or an error.
+
+/** Runs the handler once, and gives every later caller its value or its final error. */
 export async function runOnce<T>(
   runtime: Runtime,
   request: OperationRequest,
   handler: () => T | Promise<T>,
 ): Promise<T> {
-  const { codec, exceptions, log } = runtime;
-  const attempt = await claim(runtime, request);
-  if (!(attempt instanceof Attempt)) {
-    if (attempt.kind !== 'outcome') throw exceptions.refusal('key_reused');
-    let stored: StoredOutcome;
-    try {
-      stored = codec.decode(attempt.content) as StoredOutcome;
-    } catch (cause) {
-      log.error(`A saved answer cannot be read. ${describeError(cause)}`);
-      throw exceptions.refusal('answer_not_kept', { cause });
-    }
-    return repeatOutcome(stored, exceptions) as T;
-  }
-
-  const outcome = await attempt.run(handler);
-  let answer: Answer = { kind: 'not_kept' };
-  try {
-    const limit = { maxBytes: request.settings.maxAnswerBytes };
-    answer = { kind: 'outcome', content: codec.encode(storeOutcome(outcome, exceptions), limit) };
-  } catch (error) {
-    log.error(`An answer cannot be kept, so retries get 410. ${describeError(error)}`);
-  }
-  const refusal = await attempt.end({ ...attempt.responseTo(outcome), answer });
+  const claimed = await claim(runtime, request);
+  if (!(claimed instanceof Attempt)) return repeat(runtime, claimed) as T;
+  const outcome = await claimed.run(handler);
+  const answer = answerOf(claimed, outcome);
+  const refusal = await claimed.end({ ...claimed.responseTo(outcome), answer });
   if (refusal) throw refusal;
   if (outcome.failed) throw outcome.error;
   return outcome.value;
+}
+
+/** Returns the value of a saved answer, or throws its error. */
+export function repeat({ codec, exceptions, log }: Runtime, saved: Replay): unknown {
+  if (saved.kind !== 'outcome') throw exceptions.refusal('key_reused');
+  let stored: StoredOutcome;
+  try {
+    stored = codec.decode(saved.content) as StoredOutcome;
+  } catch (cause) {
+    log.error(`A saved answer cannot be read. ${describeError(cause)}`);
+    throw exceptions.refusal('answer_not_kept', { cause });
+  }
+  return repeatOutcome(stored, exceptions);
+}
+
+/**
+ * What is saved of an outcome.
+ *
+ * @param replies What the application's interceptors have made of its value.
+ */
+export function answerOf(attempt: Attempt, outcome: Outcome, replies?: unknown[]): Answer {
+  const { codec, exceptions, log } = attempt.runtime;
+  try {
+    const stored = replies ? { value: replies } : storeOutcome(outcome, exceptions);
+    const content = codec.encode(stored, { maxBytes: attempt.settings.maxAnswerBytes });
+    return { kind: 'outcome', content, isReplies: !!replies };
+  } catch (error) {
+    if (!replies) {
+      log.error(`An answer cannot be kept, so retries get 410. ${describeError(error)}`);
+      return { kind: 'not_kept' };
+    }
+    const { handler } = attempt.request;
+    log.once(
+      `replies of ${handler}`,
+      `What interceptors make of the value of ${handler} cannot be kept, so they get that value again on each replay. ${describeError(error)}`,
+    );
+    return answerOf(attempt, outcome);
+  }
 }

@@ -52,6 +52,8 @@ export interface Progress {
 /** All that is known when an attempt ends. */
 export interface Facts extends Progress {
   status: number;
+  /** Filters that are out of sight get the error, and may give it any status. */
+  precedesFilters: boolean;
   /**
    * What the handler threw: an error that names its status, one that the database raised against
    * a statement, a `fault` (an outage, or an error of the library's), or any other.
@@ -96,6 +98,7 @@ export function refusalFor(verdict: Verdict, facts: Facts): Refusal | undefined 
   const soundsFinal = facts.status < 500 && !(facts.undone && isSuccess(facts));
   const misleads =
     facts.callSent ||
+    mayBeToldNoAndResumed(verdict, facts) ||
     (verdict === 'park' && facts.fault === 'lasting' && !facts.isFirstAttempt) ||
     (facts.fault && facts.thrown === 'nothing') ||
     (soundsFinal && (mayHaveMovedMoney || facts.unreached));
@@ -147,6 +150,12 @@ function isBeyondRetry(facts: Facts): boolean {
   if (!isFinalStatus(facts.status)) return false;
   if (facts.unreached) return facts.method !== 'not_entered' || !facts.completerCanResume;
   return abandonsCall(facts) && !facts.completerCanResume;
+}
+
+/** A 4xx that is seen stops the completer. A filter's that is not seen could be followed by a charge. */
+function mayBeToldNoAndResumed(verdict: Verdict, facts: Facts): boolean {
+  const isResumed = verdict === 'release' && facts.hasRecords && facts.completerCanResume;
+  return isResumed && facts.precedesFilters && facts.status >= 500;
 }
 
 function isSuccess({ status, thrown }: Facts): boolean {

@@ -11,7 +11,15 @@ import type { IdempotentOptions } from './options';
 import type { HandlerSettings, Settings } from './settings';
 import { describeRoute } from './http/openapi';
 import { variantOf } from '../core/fingerprint';
-import { interceptorsOf, rootTypeOf, type Route, routeOf, setInterceptors } from './internals';
+import {
+  canIntercept,
+  globalsOf,
+  interceptorsOf,
+  rootTypeOf,
+  type Route,
+  routeOf,
+  setInterceptors,
+} from './internals';
 import { type Listener, listenerOf } from './messages/internals';
 
 /** The metadata key of a decorator's options. */
@@ -58,7 +66,7 @@ export class Handlers implements OnModuleInit {
   }
 
   onModuleInit(): void {
-    if (this.config.getGlobalInterceptors().some((global) => global instanceof this.interceptor)) {
+    if (globalsOf(this.config).interceptors.some((global) => global instanceof this.interceptor)) {
       throw new IdempotencySetupError(
         'IdempotencyInterceptor cannot be global, because it must be the innermost one. Put @Idempotent() on each controller.',
       );
@@ -85,7 +93,7 @@ export class Handlers implements OnModuleInit {
 
   /** By its oldest version, which stays when newer ones are added. A version in the path needs none. */
   private variantOf({ version, host }: Route): number | undefined {
-    const versioning = this.config.getVersioning();
+    const { versioning } = globalsOf(this.config);
     const isHidden = versioning !== undefined && versioning.type !== VersioningType.URI;
     if (!isHidden && host === undefined) return undefined;
     const versions = isHidden ? [version ?? versioning.defaultVersion].flat().map(String) : [];
@@ -95,13 +103,14 @@ export class Handlers implements OnModuleInit {
 
   /** Nest creates no interceptors for them, so their handlers would run unprotected. */
   private refuseCustomProviders(): void {
-    for (const { instance, metatype, host } of this.discovery.getProviders()) {
+    for (const provider of this.discovery.getProviders()) {
+      const { instance, metatype } = provider as { instance: unknown; metatype: unknown };
       if (typeof instance !== 'object' || !instance) continue;
       const type = (Object.getPrototypeOf(instance) as object | null)?.constructor as
         Type | undefined;
       if (!type?.prototype) continue;
       const known = this.byClass.get(type);
-      if (known && (metatype !== type || host?.injectables.has(this.interceptor))) continue;
+      if (known && (metatype !== type || canIntercept(provider, this.interceptor))) continue;
       if ((known ?? this.scan(type)).size === 0) continue;
       throw new IdempotencySetupError(
         `@Idempotent() cannot protect ${type.name}, because useFactory, useValue or useClass provides it. List the class itself in "providers".`,

@@ -9,6 +9,9 @@ import { IdempotencyException, IdempotencyKeyReusedException } from './exception
 import { asRefusal, checkKey, checkScope } from './identify';
 import { Settings } from './settings';
 
+/** Words that can stand before a parenthesis, and are no call. */
+const KEYWORDS = /^(async|await|catch|function|return|switch|throw|typeof|void|while|yield)$/;
+
 /** Names an operation for `Idempotency.run`, and says how it runs. */
 export interface RunOptions extends OperationOptions {
   /** Whose key it is. */
@@ -61,7 +64,7 @@ export class Idempotency {
         // The application makes these keys itself, so a short one such as "2027-01" is no mistake.
         key: checkKey(key, 1, 'the option "key"'),
         fingerprint: fingerprintOf(['run', fingerprint]),
-        variant: fingerprint === undefined ? variantOf(methodsCalledBy(work)) : undefined,
+        variant: fingerprint === undefined ? variantOf(namesIn(work)) : undefined,
         handler: 'A job in Idempotency.run',
         settings: this.settings.forOperation('Idempotency.run', options),
       };
@@ -71,9 +74,14 @@ export class Idempotency {
   }
 }
 
-/** What tells two jobs apart, and survives a minifier and most edits: the names of what they call. */
-function methodsCalledBy(work: () => unknown): string {
+/** What tells two jobs apart, and survives most edits: their own name, and those of what they call. */
+function namesIn(work: () => unknown): string {
   const source = work.toString();
-  const methods = source.match(/\.[\w$#]+(?=\()/g);
-  return methods ? [...new Set(methods)].sort().join() : work.name + source.replace(/\s+/g, '');
+  // TypeScript calls an imported function as `(0, jobs_1.bill)()`.
+  const called = source.match(/\.?[\w$#]+(?=\)?\()/g) ?? [];
+  // A minifier keeps the names of methods, and gives functions short ones that change with each build.
+  const lasts = (name: string): boolean => /^\.|.{4}/.test(name) && !KEYWORDS.test(name);
+  const names = new Set(called.filter(lasts));
+  if (names.size === 0) return work.name + source.replace(/\s+/g, '');
+  return [...names, work.name].filter(lasts).sort().join();
 }

@@ -1,8 +1,15 @@
 // Every reach into a private part of Nest's core, and of its GraphQL and Swagger packages.
 // `internals.spec.ts` names the part that has changed.
 
-import { type NestInterceptor, RequestMethod, type Type } from '@nestjs/common';
+import {
+  type NestInterceptor,
+  RequestMethod,
+  type Type,
+  type VersioningOptions,
+} from '@nestjs/common';
+import type { ApplicationConfig, DiscoveryService } from '@nestjs/core';
 import { InterceptorsContextCreator } from '@nestjs/core/interceptors/interceptors-context-creator';
+import { nestGraphql } from './optional-packages';
 
 // Nest's metadata keys, and its numbers for @Res() and @Next().
 const INTERCEPTORS = '__interceptors__';
@@ -65,6 +72,34 @@ export function rootTypeOf(method: object): 'Mutation' | 'Query' | undefined {
   const type = Reflect.getMetadata(RESOLVER_TYPE, method) as string | undefined;
   if (Reflect.hasMetadata(FIELD_RESOLVER, method)) return undefined;
   return type === 'Mutation' || type === 'Query' ? type : undefined;
+}
+
+/** The application's `@ObjectType()` classes. Only Nest's own store of metadata lists them. */
+export function objectTypes(): { name: string; type: Type; isAbstract?: boolean }[] {
+  return nestGraphql()
+    .TypeMetadataStorage.getObjectTypesMetadata()
+    .map(({ name, target, isAbstract }) => ({ name, type: target as Type, isAbstract }));
+}
+
+/** A provider or a controller, as `DiscoveryService` gives it. */
+type Wrapper = ReturnType<DiscoveryService['getProviders']>[number];
+
+/** How many instances it has. It is request-scoped also if only something that it injects is. */
+export function lifetimeOf(wrapper: Wrapper): { isRequestScoped: boolean; isTransient: boolean } {
+  return { isRequestScoped: !wrapper.isDependencyTreeStatic(), isTransient: wrapper.isTransient };
+}
+
+/** Whether its module has an instance of this interceptor. Nest skips one that has none. */
+export function canIntercept({ host }: Wrapper, interceptor: Type): boolean {
+  return !!host?.injectables.has(interceptor);
+}
+
+/** What `useGlobalInterceptors`, `APP_INTERCEPTOR` and `enableVersioning` have set. */
+export function globalsOf(config: ApplicationConfig): {
+  interceptors: NestInterceptor[];
+  versioning?: VersioningOptions;
+} {
+  return { interceptors: config.getGlobalInterceptors(), versioning: config.getVersioning() };
 }
 
 /** What `@UseInterceptors` has put on a class or a method, outermost first. */

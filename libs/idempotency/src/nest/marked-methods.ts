@@ -1,5 +1,6 @@
 import type { DiscoveryService, MetadataScanner } from '@nestjs/core';
 import { types } from 'node:util';
+import { lifetimeOf } from './internals';
 
 type Method = (...values: unknown[]) => unknown;
 
@@ -44,8 +45,7 @@ export function* markedMethods<Mark>(
         instance,
         property,
         method: prototype![property],
-        isRequestScoped: !wrapper.isDependencyTreeStatic(),
-        isTransient: wrapper.isTransient,
+        ...lifetimeOf(wrapper),
       };
     }
   }

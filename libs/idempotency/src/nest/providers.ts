@@ -30,7 +30,7 @@ import { GraphqlTransport } from './graphql/graphql-transport';
 import { Handlers } from './handlers';
 import { HttpTransport } from './http/http-transport';
 import { Idempotency } from './idempotency';
-import { IdempotencyInterceptor } from './idempotency.interceptor';
+import { IdempotencyInterceptor } from './idempotent';
 import { allowOutermostInterceptors } from './internals';
 import { providersOf } from './marked-methods';
 import { MessageServers } from './messages/message-servers';
@@ -40,7 +40,6 @@ import { Phases } from './phases';
 import { ResumableMethods } from './resumable';
 import { Settings } from './settings';
 import { registerStripeClasses } from './stripe-classes';
-import { ValueHandlers } from './value-handlers';
 
 const log = new Logger('Idempotency');
 
@@ -149,7 +148,6 @@ export const SERVICES: Provider[] = [
   Metrics,
 
   HttpTransport,
-  ValueHandlers,
   GraphqlTransport,
   Webhooks,
   DeduplicatedMethods,

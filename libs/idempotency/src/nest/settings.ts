@@ -1,4 +1,7 @@
 import type { Type } from '@nestjs/common';
+import { readFileSync } from 'node:fs';
+import { findPackageJSON } from 'node:module';
+import { resolve } from 'node:path';
 import { IdempotencySetupError } from '../core/errors';
 import { MAX_KEY_LENGTH } from '../core/identifier';
 import {
@@ -24,7 +27,6 @@ import type {
   IdempotentOptions,
   ReaperOptions,
 } from './options';
-import { type ServiceNames, serviceNames } from './service-name';
 
 const HOUR_MS = 3_600_000;
 
@@ -182,4 +184,32 @@ function background<Options extends object>(
 ): BackgroundSettings<Options> {
   const options = typeof given === 'object' ? checkOptions(`the ${name}`, given, rules) : {};
   return { ...defaults, ...options, enabled: given !== false };
+}
+
+/** The names under which a service's operations are stored and resumed. */
+export interface ServiceNames {
+  own: string;
+  /** Those whose operations this instance's completer takes. */
+  resumes: string[];
+}
+
+/**
+ * Tells apart the services that share the library's tables. By default a service is its package,
+ * and in a Nest monorepo its folder under `apps`. One without a completer counts on another
+ * application of its package.
+ */
+function serviceNames(given: string | undefined, hasCompleter: boolean): ServiceNames {
+  if (given !== undefined) return { own: given, resumes: [given] };
+  const script = resolve(process.argv[1] ?? 'main');
+  const name = packageName(script);
+  const [, app] = /.*[\\/]apps[\\/]([^\\/]+)[\\/]/.exec(script) ?? [];
+  const full = app ? `${name}/${app}` : name;
+  return { own: hasCompleter ? full : name, resumes: [full, name] };
+}
+
+function packageName(script: string): string {
+  // A launcher such as pm2 or a test runner is not the application.
+  const file = findPackageJSON('.', script.includes('node_modules') ? resolve('main') : script);
+  if (!file?.endsWith('package.json')) return '';
+  return (JSON.parse(readFileSync(file, 'utf8')) as { name?: string }).name ?? '';
 }

@@ -9,6 +9,8 @@ import type { GraphQLResolveInfo } from 'graphql';
 import type { IncomingHttpHeaders } from 'node:http';
 import { defer, lastValueFrom, type Observable } from 'rxjs';
 import { runOnce } from '../../core/attempt';
+import { hasMinifiedName } from '../../core/classes';
+import type { Codec } from '../../core/codec';
 import { fingerprintOf } from '../../core/fingerprint';
 import { Runtime } from '../../core/runtime';
 import type { OperationRequest } from '../../core/store';
@@ -16,11 +18,10 @@ import type { IdempotencyException } from '../exceptions';
 import { type Handler, Handlers } from '../handlers';
 import { parseKeyHeader } from '../http/request';
 import { identify } from '../identify';
+import { objectTypes } from '../internals';
 import { graphql } from '../optional-packages';
 import { Settings } from '../settings';
-import { type ErrorDialect, ValueHandlers } from '../value-handlers';
-import { sharedDocument } from './document';
-import { registerObjectTypes } from './object-types';
+import { type Dialect, ValueExchange } from '../value-exchange';
 
 interface SavedError {
   message: string;
@@ -42,7 +43,8 @@ class GraphqlRefusal extends IntrinsicException {
 }
 
 /** A `GraphQLError` names its status in `extensions.status` or `extensions.http.status`. */
-const GRAPHQL_ERRORS: ErrorDialect = {
+const GRAPHQL: Dialect = {
+  replies: (value) => [value],
   read(error) {
     if (!(error instanceof graphql().GraphQLError)) return undefined;
     const { message, extensions } = error;
@@ -67,7 +69,6 @@ export class GraphqlTransport implements OnModuleInit {
   constructor(
     private readonly settings: Settings,
     private readonly handlers: Handlers,
-    private readonly values: ValueHandlers,
     private readonly runtime: Runtime,
   ) {}
 
@@ -80,12 +81,9 @@ export class GraphqlTransport implements OnModuleInit {
   handle(context: ExecutionContext, next: CallHandler, handler: Handler): Observable<unknown> {
     const resolve = (): Promise<unknown> =>
       lastValueFrom(next.handle(), { defaultValue: undefined });
-    return defer(async () => {
-      try {
-        return await this.values.run(await this.read(context, handler), GRAPHQL_ERRORS, resolve);
-      } catch (error) {
-        throw this.values.present(error, GRAPHQL_ERRORS);
-      }
+    return defer(() => {
+      const exchange = new ValueExchange(this.runtime, context, GRAPHQL);
+      return exchange.serve(async () => exchange.run(await this.read(context, handler), resolve));
     });
   }
 
@@ -118,5 +116,47 @@ export class GraphqlTransport implements OnModuleInit {
     const retentionMs = request.settings.retentionMs + this.settings.completer.parkAfterMs;
     const settings = { ...request.settings, retentionMs, transactional: false, repeatable: true };
     await runOnce(this.runtime, { ...request, settings }, () => undefined);
+  }
+}
+
+// Every mutation of a request asks, and the work must not grow with the square of their number.
+const fingerprints = new WeakMap<object, Buffer | undefined>();
+
+/**
+ * The fingerprint of a request's operation and fragments, in which spacing and comments do not
+ * count. Nothing if the request has only one root field.
+ */
+function sharedDocument({ operation, fragments }: GraphQLResolveInfo): Buffer | undefined {
+  if (fingerprints.has(operation)) return fingerprints.get(operation);
+  const { print } = graphql();
+  const texts = (): string[] => [operation, ...Object.values(fragments)].map((node) => print(node));
+  const fingerprint = mayHaveSeveralFields(operation)
+    ? fingerprintOf(['graphql document', texts().sort()])
+    : undefined;
+  fingerprints.set(operation, fingerprint);
+  return fingerprint;
+}
+
+/** A fragment can hold any number. */
+function mayHaveSeveralFields({ selectionSet }: GraphQLResolveInfo['operation']): boolean {
+  const names = selectionSet.selections.map((selection) =>
+    selection.kind === graphql().Kind.FIELD ? selection.name.value : undefined,
+  );
+  return names.includes(undefined) || names.filter((name) => name !== '__typename').length > 1;
+}
+
+/**
+ * Lets `@ObjectType()` classes be stored. A replayed value must have its class, because serializers
+ * hide fields by it and unions are resolved by it.
+ */
+function registerObjectTypes(codec: Codec): void {
+  for (const [name, namesakes] of Map.groupBy(objectTypes(), (type) => type.name)) {
+    const classes = new Set(namesakes.map(({ type }) => type));
+    // Of two classes with one name, a replay might get the one that hides less.
+    if (classes.size > 1) continue;
+    const [type] = classes;
+    // A type without a name of its own is named after its class, and so by the bundler.
+    if (name !== type.name || !hasMinifiedName(type)) codec.register(type, `GraphQL ${name}`);
+    else if (!namesakes[0].isAbstract) codec.register(type);
   }
 }

@@ -3,15 +3,18 @@ import type { OutgoingHttpHeaders } from 'node:http';
 import { lastValueFrom, type Subscriber } from 'rxjs';
 import type { Answer, HttpAnswer, Outcome } from '../../core/answer';
 import type { Attempt, Response } from '../../core/attempt';
+import type { IdempotencyEvents } from '../../core/events';
 import { isClientError } from '../../core/policy';
 import { within } from '../../core/timing';
-import { IdempotencyOutcomeUnknownException } from '../exceptions';
+import { IdempotencyException, IdempotencyOutcomeUnknownException } from '../exceptions';
 import type { Route } from '../internals';
-import type { Refusals } from './refusals';
+import type { HttpRequest } from './request';
 import { type HeldResponse, type OnResponse, type Responder, savedHeaders } from './responder';
 
 /** How long an error response that is not the answer waits, so that a quick retry finds the key. */
 const END_FIRST_MS = 250;
+
+const PROBLEM_JSON = 'application/problem+json';
 
 /** A handler's value, with what it set on the response, kept for a retry. This is a stored format. */
 interface KeptValue {
@@ -157,5 +160,44 @@ export class HttpExchange {
   private restore({ value, head }: KeptValue): unknown {
     if (head) this.responder.setHead(head.status, head.headers);
     return value;
+  }
+}
+
+/** Puts the library's exceptions into the form that one request asks for. */
+export class Refusals {
+  constructor(
+    private readonly request: HttpRequest,
+    private readonly responder: Responder,
+    private readonly events: IdempotencyEvents,
+  ) {}
+
+  /** Sets the headers for an error that is on its way to the application's filters. */
+  announce(error: unknown): unknown {
+    const { responder } = this;
+    if (error instanceof IdempotencyException && !responder.raw.headersSent) {
+      responder.setHead(responder.raw.statusCode, this.prepare(error));
+    }
+    return error;
+  }
+
+  /** The whole response, for a refusal that comes too late for the filters. */
+  render(error: Error, before: OutgoingHttpHeaders): Required<HeldResponse> {
+    const refusal = error as IdempotencyException;
+    const json = { 'content-type': 'application/json; charset=utf-8' };
+    const headers = { ...before, ...json, ...this.prepare(refusal) };
+    const body = Buffer.from(JSON.stringify(refusal.getResponse()));
+    return {
+      status: refusal.getStatus(),
+      headers: { ...headers, 'content-length': body.length },
+      body,
+    };
+  }
+
+  private prepare(refusal: IdempotencyException): OutgoingHttpHeaders {
+    this.events.emit('refused', { code: refusal.code });
+    const headers = { 'retry-after': refusal.retryAfterSeconds?.toString() };
+    if (!this.request.headers.accept?.toLowerCase().includes(PROBLEM_JSON)) return headers;
+    refusal.useProblemDetails();
+    return { ...headers, 'content-type': PROBLEM_JSON };
   }
 }

@@ -14,9 +14,8 @@ import type { Handler } from '../handlers';
 import { identify } from '../identify';
 import { passageOf, withoutValue } from '../outer-interceptors';
 import { type FastifyReply, FastifyResponder } from './fastify-responder';
-import { HttpExchange } from './http-exchange';
+import { HttpExchange, Refusals } from './http-exchange';
 import { NodeResponder } from './node-responder';
-import { Refusals } from './refusals';
 import { type HttpRequest, parseKeyHeader, pickedFingerprint, requestFingerprint } from './request';
 import type { Responder } from './responder';
 

@@ -5,10 +5,11 @@ import {
   Injectable,
   Logger,
 } from '@nestjs/common';
-import { defer, from, mergeAll, type Observable, of } from 'rxjs';
+import { defer, type Observable } from 'rxjs';
 import { describeError, IdempotencyUsageError } from '../../core/errors';
 import { fingerprintOf } from '../../core/fingerprint';
 import { isFinalStatus } from '../../core/policy';
+import { Runtime } from '../../core/runtime';
 import type { OperationRequest } from '../../core/store';
 import {
   IdempotencyAnswerNotKeptException,
@@ -19,7 +20,7 @@ import type { Handler } from '../handlers';
 import { identify } from '../identify';
 import { nestMicroservices } from '../optional-packages';
 import { withoutValue } from '../outer-interceptors';
-import { type ErrorDialect, ValueHandlers } from '../value-handlers';
+import { type Dialect, ValueExchange } from '../value-exchange';
 import { Delivery, type Disposition } from './delivery';
 
 type Headers = Record<string, unknown>;
@@ -34,7 +35,9 @@ interface MessageContext {
 }
 
 /** An `RpcException` names its status in the `statusCode` or `status` of its object. */
-const RPC_ERRORS: ErrorDialect = {
+const RPC: Dialect = {
+  // A handler that returns an observable replies several times, so its value is a list.
+  replies: (value) => (value as unknown[] | undefined) ?? [undefined],
   read(error) {
     if (!(error instanceof nestMicroservices().RpcException)) return undefined;
     const data = error.getError();
@@ -55,14 +58,18 @@ const RPC_ERRORS: ErrorDialect = {
 export class MessageTransport {
   private readonly logger = new Logger('Idempotency');
 
-  constructor(private readonly values: ValueHandlers) {}
+  constructor(private readonly runtime: Runtime) {}
 
   /** Replays the message's replies or error, or runs its handler, or refuses it. */
   handle(context: ExecutionContext, next: CallHandler, handler: Handler): Observable<unknown> {
-    return defer(() => this.run(context, next, handler)).pipe(mergeAll());
+    return defer(() => {
+      const exchange = new ValueExchange(this.runtime, context, RPC);
+      return exchange.serve(() => this.run(exchange, context, next, handler));
+    });
   }
 
   private async run(
+    exchange: ValueExchange,
     context: ExecutionContext,
     next: CallHandler,
     handler: Handler,
@@ -75,19 +82,19 @@ export class MessageTransport {
         delivery.fail(dispositionOf(error));
         throw error;
       });
-      const once = (runHandler: () => Promise<unknown[]>): Promise<unknown[] | undefined> =>
-        this.values.run(request, RPC_ERRORS, async () => {
+      const once = (runHandler: () => Promise<unknown[]>): Promise<Observable<unknown>> => {
+        const work = async (): Promise<unknown> => {
           hasRun = true;
-          // A handler that returns an observable replies several times, so the answer is a list.
           const replies = await runHandler();
           return hasReplies ? replies : undefined;
-        });
+        };
+        return exchange.run(request, work, delivery.isEvent);
+      };
       const replies = await delivery.run(next, once, (error) =>
         // An error that comes without a run is a saved one, such as a 409 after an effect.
         dispositionOf(error, !hasRun && !(error instanceof IdempotencyUsageError)),
       );
-      if (delivery.isEvent && !hasRun) return withoutValue(context);
-      return replies ? from(replies) : of(undefined);
+      return delivery.isEvent && !hasRun ? withoutValue(context) : replies;
     } catch (error) {
       if (delivery.isEvent) {
         if (error instanceof IdempotencyAnswerNotKeptException) return withoutValue(context);
@@ -96,7 +103,7 @@ export class MessageTransport {
         const what = comesBack ? 'failed, and gets its event again' : 'gave up an event';
         this.logger.error(`${handler.name} ${what}. ${describeError(error)}`);
       }
-      throw this.values.present(error, RPC_ERRORS);
+      throw error;
     }
   }
 

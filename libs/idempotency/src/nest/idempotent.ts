@@ -1,19 +1,32 @@
 import {
+  applyDecorators,
   type CallHandler,
   type ExecutionContext,
   Inject,
   Injectable,
   type NestInterceptor,
   Optional,
+  SetMetadata,
+  UseInterceptors,
 } from '@nestjs/common';
 import type { Observable } from 'rxjs';
-import { OUTERMOST } from './internals';
-import { AROUND_OUTER_INTERCEPTORS } from './outer-interceptors';
 import { IdempotencySetupError } from '../core/errors';
 import { GraphqlTransport } from './graphql/graphql-transport';
-import { Handlers } from './handlers';
+import { Handlers, IDEMPOTENT } from './handlers';
 import { HttpTransport } from './http/http-transport';
+import { OUTERMOST } from './internals';
 import { MessageTransport } from './messages/message-transport';
+import type { IdempotentOptions } from './options';
+import { AROUND_OUTER_INTERCEPTORS } from './outer-interceptors';
+
+/**
+ * Makes a handler safe to retry: its effect happens once for each key, and every retry gets the
+ * same answer. On a class it covers mutations, message handlers, and all routes but GET, HEAD and
+ * OPTIONS.
+ */
+export function Idempotent(options: IdempotentOptions = {}): ClassDecorator & MethodDecorator {
+  return applyDecorators(SetMetadata(IDEMPOTENT, options), UseInterceptors(IdempotencyInterceptor));
+}
 
 /** Hands a request to its transport. `@Idempotent()` applies it, as the innermost interceptor. */
 @Injectable()
