@@ -168,7 +168,8 @@ describe('the option "context"', () => {
     await failureOf(rig.runResumable(pay));
     await rig.dataSource.query(`UPDATE idempotency_keys SET arguments = '\\x01ff'`);
     await complete(rig, rig.key);
-    expect([restored, (await rig.operation())!.state]).toEqual([[], 'parked']);
+    expect(restored).toHaveLength(0);
+    expect(await rig.operation()).toMatchObject({ state: 'parked' });
   });
 
   describe('is required at start-up', () => {

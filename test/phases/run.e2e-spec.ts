@@ -102,7 +102,7 @@ describe('two jobs with one key and no fingerprint', () => {
   });
 
   it('are told apart when they are passed by name', async () => {
-    const [bill, remind] = [() => rig.write('billed'), () => rig.write('reminded')];
+    const { bill, remind } = jobs;
     await rig.run(bill, none);
     expect((await failureOf(rig.run(remind, none))).code).toBe('idempotency_key_reused');
   });

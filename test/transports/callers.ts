@@ -8,6 +8,7 @@ import {
   HttpException,
   Injectable,
   Post,
+  type Type,
   UseFilters,
   UseInterceptors,
 } from '@nestjs/common';
@@ -16,9 +17,9 @@ import {
   type ClientProxy,
   ClientProxyFactory,
   MessagePattern,
-  RpcException,
   Transport,
 } from '@nestjs/microservices';
+import type { Response } from 'express';
 import { GraphQLError } from 'graphql';
 import { randomUUID } from 'node:crypto';
 import { Completer, Idempotent, type IdempotentOptions, Resumable } from 'payonce';
@@ -54,13 +55,27 @@ export class Receipt {
   @Field(() => Int) id!: number;
 }
 
+type Output = Observable<unknown> | Promise<Observable<unknown>>;
+
+/** An error in any transport's shape. */
+interface Failure {
+  statusCode?: number;
+  status?: unknown;
+  code?: string;
+}
+
+interface GraphqlResult {
+  data: { answer: unknown };
+  errors?: { extensions: Failure }[];
+}
+
 /** What a test makes the application do. */
 export const script = {} as {
   scope: string;
   handler: () => unknown;
   /** The body of the `@Resumable` method. */
   method: () => unknown;
-  interceptor: (next: CallHandler) => Observable<any> | Promise<Observable<any>>;
+  interceptor: (next: CallHandler<Receipt>) => Output;
 };
 
 @Injectable()
@@ -72,7 +87,7 @@ class Checkout {
 }
 
 class Outer {
-  intercept(_: ExecutionContext, next: CallHandler) {
+  intercept(_: ExecutionContext, next: CallHandler<Receipt>): Output {
     return script.interceptor(next);
   }
 }
@@ -82,9 +97,9 @@ class Filter {
   catch(error: DomainError | HttpException, host: ArgumentsHost): unknown {
     const status = error instanceof DomainError ? error.becomes : error.getStatus();
     const body = { statusCode: status, status, code: (error as { code?: string }).code };
-    if (host.getType() === 'rpc') return throwError(() => new RpcException(body).getError());
+    if (host.getType() === 'rpc') return throwError(() => body);
     if (host.getType() !== 'http') return new GraphQLError('Refused', { extensions: body });
-    return host.getArgByIndex(1).status(status).send(body);
+    return host.getArgByIndex<Response>(1).status(status).send(body);
   }
 }
 
@@ -98,18 +113,18 @@ const VARIANTS = {
 export type Variant = keyof typeof VARIANTS;
 
 /** A class with one handler for each variant. */
-function handlers(kind: ClassDecorator, listen: (name: string) => MethodDecorator) {
+function handlers(kind: ClassDecorator, listen: (name: string) => MethodDecorator): Type {
   @kind
   @UseInterceptors(Outer)
   @UseFilters(Filter)
   class Handlers {
-    @listen('plain') @Idempotent(VARIANTS.plain) plain() {
+    @listen('plain') @Idempotent(VARIANTS.plain) plain(): unknown {
       return script.handler();
     }
-    @listen('transactional') @Idempotent(VARIANTS.transactional) transactional() {
+    @listen('transactional') @Idempotent(VARIANTS.transactional) transactional(): unknown {
       return script.handler();
     }
-    @listen('brief') @Idempotent(VARIANTS.brief) brief() {
+    @listen('brief') @Idempotent(VARIANTS.brief) brief(): unknown {
       return script.handler();
     }
   }
@@ -118,7 +133,7 @@ function handlers(kind: ClassDecorator, listen: (name: string) => MethodDecorato
 
 @Resolver()
 class RootQuery {
-  @Query(() => Int) one() {
+  @Query(() => Int) one(): number {
     return 1;
   }
 }
@@ -167,7 +182,7 @@ export class Caller extends Rig {
   /** Sends the test's key, with a request that `intent` tells from others. */
   async send(variant: Variant = 'plain', intent = 1): Promise<Told> {
     const { key, way } = this;
-    const failure = (error: any): Told => ({
+    const failure = (error: Failure): Told => ({
       status: error.statusCode ?? (Number(error.status) || 500),
       code: error.code,
     });
@@ -182,11 +197,12 @@ export class Caller extends Rig {
     }
     if (way === 'graphql') {
       const query = `mutation { answer: ${intent === 1 ? variant : 'transactional'} { id } }`;
-      const { data, errors } = await (await this.app.post('/graphql', key, { query })).json();
+      const response = await this.app.post('/graphql', key, { query });
+      const { data, errors } = (await response.json()) as GraphqlResult;
       return errors ? failure(errors[0].extensions) : success(data.answer);
     }
     const response = await this.app.post(`/${variant}`, key, { intent });
-    return (response.ok ? success : failure)(await response.json());
+    return (response.ok ? success : failure)((await response.json()) as Failure);
   }
 
   private async parts(): Promise<Partial<AppSetup>> {

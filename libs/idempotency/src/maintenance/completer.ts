@@ -1,6 +1,7 @@
 import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
 import { Attempt } from '../core/attempt';
 import { IdempotencyUsageError } from '../core/errors';
+import { unreadable } from '../core/phase';
 import { type EntryContent, placeOf } from '../core/records';
 import { Runtime } from '../core/runtime';
 import type { OperationId, TakenOperation } from '../core/store';
@@ -79,7 +80,8 @@ export class Completer implements OnApplicationBootstrap, OnModuleDestroy {
   private async resume(taken: TakenOperation, askedAt: number): Promise<void> {
     const { scope, key, fingerprint, owner, entry } = taken;
     const { handler: defaults, completer } = this.settings;
-    const { repeatable, keyLifetimeMs = defaults.keyLifetimeMs, context } = this.peekAtEntry(taken);
+    const { content, problem } = this.readEntry(taken);
+    const { repeatable, keyLifetimeMs = defaults.keyLifetimeMs, context } = content ?? {};
     const retentionMs = taken.retentionMs ?? defaults.retentionMs;
     const settings = { ...defaults, retentionMs, repeatable, keyLifetimeMs, transactional: false };
     const request = { scope, key, fingerprint, handler: `@Resumable('${entry?.name}')`, settings };
@@ -98,20 +100,23 @@ export class Completer implements OnApplicationBootstrap, OnModuleDestroy {
       return void (await attempt.end({ status: 503, parksFor }));
     }
     const ended = attempt
-      .run(() => this.inContext(context, { scope, key }, method))
+      .run(() => {
+        if (content) return this.inContext(context, { scope, key }, method);
+        throw unreadable(attempt, `${request.handler} has recorded arguments that`, problem);
+      })
       .then((outcome) => attempt.end(attempt.responseTo(outcome)));
     // A method that never settles must not keep its place for ever.
     await Promise.race([ended, new Promise<void>((resolve) => attempt.lease.watch(resolve))]);
   }
 
-  /** An entry that cannot be read is reported when its method is entered. */
-  private peekAtEntry(taken: TakenOperation): Partial<EntryContent> {
+  /** For its settings and context. The method reads its arguments itself, with their classes. */
+  private readEntry(taken: TakenOperation): { content?: EntryContent; problem?: unknown } {
     const { codec, cipher } = this.runtime;
     try {
       const bytes = cipher.open(taken.entry!.arguments, placeOf('arguments', taken));
-      return codec.decode(bytes, { dataClasses: [] }) as EntryContent;
-    } catch {
-      return {};
+      return { content: codec.decode(bytes, { dataClasses: [] }) as EntryContent };
+    } catch (problem) {
+      return { problem };
     }
   }
 

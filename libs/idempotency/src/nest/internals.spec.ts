@@ -1,3 +1,4 @@
+/* eslint-disable @typescript-eslint/no-unused-vars -- only a parameter's decorator matters here */
 import {
   type CallHandler,
   Controller,
