@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { Client } from 'pg';
 import { Provider } from '../phases/provider';
+import { asBystander } from '../phases/rig';
 import type { AppSetup, TestApp } from '../support/app';
 import { createDatabase, type TestDatabase } from '../support/database';
 import { until } from '../support/until';
@@ -55,12 +56,12 @@ export class Deployment {
 
   /** Posts to the instances in turn, by number. */
   post(instance: number, path: string, key = this.key): Promise<Response> {
-    return this.instances[instance % 2].post(path, key, { key });
+    return asBystander(() => this.instances[instance % 2].post(path, key, { key }));
   }
 
   /** Runs a statement on the primary, as its owner. */
   async sql<Row>(text: string, values?: unknown[]): Promise<Row[]> {
-    return (await this.observer.query(text, values)).rows as Row[];
+    return (await asBystander(() => this.observer.query(text, values))).rows as Row[];
   }
 
   /** Resolves when the outbox is empty. */

@@ -6,7 +6,10 @@ import { fail } from './promises';
 /** Another library for transactions, as an application uses it. */
 export interface TransactionLibrary {
   /** What its `@Transactional()` does. */
-  transaction: <T>(work: () => Promise<T>, propagation?: 'nested' | 'new' | 'none') => Promise<T>;
+  transaction: <T>(
+    work: () => Promise<T>,
+    propagation?: 'nested' | 'supports' | 'new' | 'none',
+  ) => Promise<T>;
   /** Leaves an effect, in the way that joins its transactions. */
   write: (what: string) => Promise<unknown>;
 }
@@ -14,7 +17,9 @@ export interface TransactionLibrary {
 /** Tests both orders of nesting, on the deployment's first instance. */
 export function itNestsWith(shop: Deployment, { transaction, write }: TransactionLibrary): void {
   const run = <T>(work: () => Promise<T>, transactional = false): Promise<T> =>
-    shop.get(Idempotency).run({ scope: 'jobs', key: shop.key, transactional }, work);
+    shop
+      .get(Idempotency)
+      .run({ scope: 'jobs', key: shop.key, fingerprint: null, transactional }, work);
   const phase = (work: () => Promise<unknown>): Promise<unknown> =>
     shop.get(Phases).transaction('work', work);
   const once = (work: () => Promise<unknown>): Promise<unknown> =>
@@ -25,7 +30,7 @@ export function itNestsWith(shop: Deployment, { transaction, write }: Transactio
     ['a transactional handler', (work) => run(work, true)],
     ['the inbox', once],
   ])('its transaction inside %s', (_, within) => {
-    it.each([undefined, 'nested', 'new', 'none'] as const)(
+    it.each([undefined, 'nested', 'supports'] as const)(
       'commits only with it (propagation: %s)',
       async (propagation) => {
         const work = async (): Promise<void> => {
@@ -43,6 +48,38 @@ export function itNestsWith(shop: Deployment, { transaction, write }: Transactio
         expect(await shop.effects()).toEqual(['outer', 'inner']);
       },
     );
+
+    it('stays in it with SUPPORTS, although it knows of no transaction', async () => {
+      await failureOf(within(() => transaction(() => write('undone'), 'supports').then(fail)));
+      expect(await shop.effects()).toEqual([]);
+    });
+
+    describe.each(['new', 'none'] as const)('with the propagation "%s"', (propagation) => {
+      const audit = (): Promise<unknown> => transaction(() => write('audit'), propagation);
+
+      it.each([
+        ['directly', audit],
+        ['inside another', () => transaction(() => write('outer').then(audit))],
+      ])('leaves it %s, so that its row stays and is never written twice', async (_, leave) => {
+        const work = async (): Promise<never> => {
+          await leave();
+          await write('after');
+          return fail();
+        };
+        await failureOf(within(work));
+        expect((await failureOf(within(work))).code).toBe('idempotency_outcome_unknown');
+        expect(await shop.effects()).toEqual(['audit']);
+      });
+
+      it('commits beside it', async () => {
+        await within(() =>
+          write('before')
+            .then(audit)
+            .then(() => write('after')),
+        );
+        expect(await shop.effects()).toEqual(['before', 'audit', 'after']);
+      });
+    });
 
     it('rolls back on its own', async () => {
       await within(async () => {

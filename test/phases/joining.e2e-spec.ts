@@ -187,18 +187,36 @@ describe('work that outlives its phase', () => {
       "a transaction of the phase's manager",
       (manager) => manager.transaction((inner) => inner.save(Effect, row('late'))),
     ],
-  ])('and uses %s', (_, write) => {
+  ])('and uses %s', (way, write) => {
     it('goes back to the pool after a commit', async () => {
       await outlive(write);
       expect(await rig.effects()).toEqual(['late']);
     });
 
-    it('is refused after a rollback', async () => {
+    it('is refused after a rollback, for as long as the attempt lasts', async () => {
+      const over = Promise.withResolvers<void>();
+      let late!: Promise<unknown>;
+      const attempt = rig.run(async () => {
+        const undone = rig.phases.transaction('work', (manager) => {
+          late = over.promise.then(() => write(manager));
+          throw new Error('Undone');
+        });
+        await failureOf(undone);
+        over.resolve();
+        await late;
+      });
+      await expect(attempt).rejects.toThrow('its transaction has been rolled back');
+      expect(await rig.effects()).toEqual([]);
+    });
+
+    const isOwn = way.includes("the phase's manager");
+    it(`${isOwn ? 'is refused' : 'goes back to the pool'} once that attempt has ended`, async () => {
       const late = outlive(write, () => {
         throw new Error('Undone');
       });
-      await expect(late).rejects.toThrow('its transaction has been rolled back');
-      expect(await rig.effects()).toEqual([]);
+      if (isOwn) await expect(late).rejects.toThrow('its transaction has been rolled back');
+      else await late;
+      expect(await rig.effects()).toEqual(isOwn ? [] : ['late']);
     });
   });
 });

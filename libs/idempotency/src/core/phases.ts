@@ -293,7 +293,7 @@ export class PhaseSequence {
     }
     if (this.closed || this.firstThrown) return undefined;
     if (this.started?.has(name)) {
-      return `${phase} was started twice in one operation. Give each its own name, such as "${name}:" and an id.`;
+      return `${phase} was started twice in one operation. Give each its own name, such as "${name}:" and an id. If a shared queue runs the jobs of several requests, wrap each job in AsyncLocalStorage.bind.`;
     }
     if (this.started?.size === MAX_PHASES) {
       return `${phase} is past the limit of ${MAX_PHASES} phases in one operation. Split the work into several operations.`;

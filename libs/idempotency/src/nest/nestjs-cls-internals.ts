@@ -1,5 +1,5 @@
 // Every reach into nestjs-cls, which is known by its shape so that only its users need the package.
-// `test/compatibility/nestjs-cls.e2e-spec.ts` names the part that has changed.
+// `nestjs-cls-internals.spec.ts` names the part that has changed.
 
 import { outsideTransaction } from '../postgres/transactions';
 
@@ -19,8 +19,14 @@ export function isClsService(provider: object): boolean {
  */
 export function keepPropagation(provider: object): void {
   if (!('withTransaction' in provider && 'withoutTransaction' in provider)) return;
-  const host = provider as { withTransaction: Method };
-  const withTransaction = host.withTransaction.bind(host);
+  const host = provider as { withTransaction: Method; withoutTransaction: Method };
+  const withoutTransaction = host.withoutTransaction.bind(host);
+  // SUPPORTS calls `withoutTransaction` too, when it knows of no transaction, and must not leave.
+  const unchanged = Object.create(host, {
+    withoutTransaction: { value: withoutTransaction },
+  }) as object;
+  const withTransaction = host.withTransaction.bind(unchanged);
+  host.withoutTransaction = (...values) => outsideTransaction(() => withoutTransaction(...values));
   host.withTransaction = (...values) =>
     INDEPENDENT.has(values[0])
       ? outsideTransaction(() => withTransaction(...values))

@@ -43,7 +43,7 @@ function start<T>(name: string, run: (sequence: PhaseSequence) => Promise<T>): P
   if (sequence) return inPhaseSpan(sequence.attempt, String(name), () => run(sequence));
   return Promise.reject(
     new IdempotencyUsageError(
-      `Phase "${name}" was started outside an operation. Put @Idempotent() on the handler, or wrap the job in Idempotency.run.`,
+      `Phase "${name}" was started outside an operation. Put @Idempotent() on the handler, or wrap the job in Idempotency.run. If a shared queue runs it for a handler, wrap the job in AsyncLocalStorage.bind.`,
     ),
   );
 }

@@ -1,7 +1,7 @@
 // Every reach into a private part of TypeORM. `typeorm-internals.spec.ts` names the part that has changed.
 
 import type { Pool, PoolClient } from 'pg';
-import type { DataSource, EntityManager, QueryRunner } from 'typeorm';
+import type { DataSource, EntityManager, QueryRunner, ValueTransformer } from 'typeorm';
 import type { TransactionEvent } from '../postgres/database';
 
 /** `EntityManager.transaction`, whichever of its signatures is used. */
@@ -34,10 +34,13 @@ export function wrapTransaction(
   manager.transaction = (...values: unknown[]) => wrapper(original, values);
 }
 
-/** Calls back in the async context of whoever starts a transaction on the runner. */
+/** Calls back in the async context of whoever starts a transaction on the runner, but not a savepoint. */
 export function onStartTransaction(runner: QueryRunner, listener: () => void): void {
   const start = runner.startTransaction.bind(runner);
-  runner.startTransaction = (isolation) => (listener(), start(isolation));
+  runner.startTransaction = (isolation) => {
+    if (!hasOwnTransaction(runner)) listener();
+    return start(isolation);
+  };
 }
 
 /** Nest destroys the data source in a hook whose order among modules cannot be chosen. */
@@ -46,6 +49,16 @@ export function beforeDestroy(dataSource: DataSource, wait: () => Promise<void> 
   dataSource.destroy = async () => {
     await wait();
     await destroy();
+  };
+}
+
+/** TypeORM tells nobody that a data source has been initialised again. */
+export function afterInitialize(dataSource: DataSource, listener: () => void): void {
+  const initialize = dataSource.initialize.bind(dataSource);
+  dataSource.initialize = async () => {
+    await initialize();
+    listener();
+    return dataSource;
   };
 }
 
@@ -71,9 +84,10 @@ export function broadcast(runner: QueryRunner, event: TransactionEvent): Promise
 
 /**
  * Lets subscribers see one runner, with one `data`, as they do in a transaction of TypeORM's own.
- * They do not hear of savepoints, which they would take for the commit.
+ * They do not hear of savepoints, which they would take for the commit. Returns the way to undo it.
  */
-export function shareSubscribers(runner: QueryRunner, main: QueryRunner): void {
+export function shareSubscribers(runner: QueryRunner, main: QueryRunner): () => void {
+  const own = Object.getOwnPropertyDescriptors(runner);
   const { broadcaster } = main;
   const tell = broadcaster.broadcast.bind(broadcaster) as TransactionMethod;
   const forward: TransactionMethod = async (event, ...details) =>
@@ -82,4 +96,35 @@ export function shareSubscribers(runner: QueryRunner, main: QueryRunner): void {
     broadcaster: { value: Object.create(broadcaster, { broadcast: { value: forward } }) as object },
     data: { get: () => main.data, set: (data: QueryRunner['data']) => (main.data = data) },
   });
+  return () => Object.defineProperties(runner, { broadcaster: own.broadcaster, data: own.data });
+}
+
+/** What the codec needs to know of an entity. A `type` is no class for an `EntitySchema`. */
+export interface Mapping {
+  type: unknown;
+  name: string;
+  table: string;
+  /** Which of the entities of one table it is, under single table inheritance. */
+  discriminator?: string;
+  embedded: { type: unknown; path: string }[];
+  transformed: { owner: unknown; name: string; path: string; steps: ValueTransformer[] }[];
+}
+
+/** Reads the metadata of a data source's entities, which TypeORM exports but does not document. */
+export function mappingsOf({ entityMetadatas }: DataSource): Mapping[] {
+  return entityMetadatas.map((entity) => ({
+    type: entity.target,
+    name: entity.name,
+    table: entity.tablePath,
+    discriminator: entity.discriminatorColumn && entity.discriminatorValue,
+    embedded: entity.allEmbeddeds.map(({ type, propertyPath }) => ({ type, path: propertyPath })),
+    transformed: entity.columns
+      .filter(({ transformer }) => transformer)
+      .map((column) => ({
+        owner: column.embeddedMetadata?.type ?? entity.target,
+        name: column.propertyName,
+        path: column.propertyPath,
+        steps: [column.transformer!].flat(),
+      })),
+  }));
 }

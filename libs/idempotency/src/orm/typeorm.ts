@@ -4,9 +4,10 @@ import { DataSource, type QueryRunner } from 'typeorm';
 import { IdempotencySetupError } from '../core/errors';
 import type { Isolation } from '../core/settings';
 import type { Orm, OrmTransaction, TransactionEvent } from '../postgres/database';
-import { currentLevel, type Transaction } from '../postgres/transaction';
+import { currentLevel, type Transaction, transactionScope } from '../postgres/transaction';
 import { asTransactionCallback, followTransactionStart } from '../postgres/transactions';
 import * as internals from './typeorm-internals';
+import { adoptTypeormTransactional } from './typeorm-transactional-internals';
 
 /** How many runners a transaction remembers before it forgets those that have been released. */
 const RUNNERS_KEPT = 64;
@@ -14,7 +15,8 @@ const RUNNERS_KEPT = 64;
 /** A transaction of the library's, as TypeORM sees it. */
 interface Attached {
   main: QueryRunner;
-  others: QueryRunner[];
+  /** The runners that were made inside it, each with the way to end its sharing of subscribers. */
+  others: { runner: QueryRunner; unshare?: () => void }[];
 }
 
 /**
@@ -59,11 +61,16 @@ export class TypeOrm implements Orm {
   }
 
   attach(client: PoolClient): OrmTransaction {
+    adoptTypeormTransactional(this.dataSource);
     const main = this.dataSource.createQueryRunner('master');
     const attached: Attached = { main, others: [] };
     internals.setClient(main, client);
     this.attached.set(currentLevel()!.transaction, attached);
     return { handle: main.manager, announce: (event) => this.announce(attached, event) };
+  }
+
+  afterReconnect(listener: () => void): void {
+    internals.afterInitialize(this.dataSource, listener);
   }
 
   beforeDisconnect(wait: () => Promise<void> | undefined): void {
@@ -72,26 +79,36 @@ export class TypeOrm implements Orm {
 
   private adopt(runner: QueryRunner): void {
     const transaction = currentLevel()?.transaction;
-    if (transaction?.database.orm !== this) {
-      return internals.onStartTransaction(runner, followTransactionStart);
-    }
+    internals.onStartTransaction(runner, followTransactionStart);
+    if (transaction?.database.orm !== this || transaction.state !== 'open') return;
     const attached = this.attached.get(transaction);
     internals.setInTransaction(runner, true);
-    // On a runner of its own, so that two at once are seen as siblings and not as nested.
     internals.wrapTransaction(runner.manager, async (original, values) => {
-      if (!attached) transaction.refuseIfRolledBack();
-      return internals.hasOwnTransaction(runner) ? original(...values) : this.transact(...values);
+      if (internals.hasOwnTransaction(runner)) return original(...values);
+      if (transaction.state === 'open') return this.nest(transaction, values);
+      if (attached) return original(...values);
+      if (!transactionScope.getStore()?.isListener) transaction.refuseIfRolledBack();
+      return this.transact(...values);
     });
     if (!attached) return;
-    if (this.dataSource.subscribers.length > 0) internals.shareSubscribers(runner, attached.main);
-    if (attached.others.push(runner) % RUNNERS_KEPT === 0) {
-      attached.others = attached.others.filter(({ isReleased }) => !isReleased);
+    const isHeard = this.dataSource.subscribers.length > 0;
+    const unshare = isHeard ? internals.shareSubscribers(runner, attached.main) : undefined;
+    if (attached.others.push({ runner, unshare }) % RUNNERS_KEPT === 0) {
+      attached.others = attached.others.filter((other) => !other.runner.isReleased);
     }
+  }
+
+  /** On a runner of its own, so that two at once are seen as siblings and not as nested. */
+  private nest(transaction: Transaction, values: unknown[]): Promise<unknown> {
+    if (currentLevel()?.transaction === transaction) return this.transact(...values);
+    // A shared queue has called the transaction's manager in the context of another request.
+    return transactionScope.run({ level: transaction.root }, this.transact, ...values);
   }
 
   private announce({ main, others }: Attached, event: TransactionEvent): Promise<void> | undefined {
     if (event === 'AfterTransactionCommit' || event === 'AfterTransactionRollback') {
-      for (const runner of [main, ...others.splice(0)]) {
+      for (const { runner, unshare } of [{ runner: main }, ...others.splice(0)]) {
+        unshare?.();
         internals.setInTransaction(runner, internals.hasOwnTransaction(runner));
       }
     }

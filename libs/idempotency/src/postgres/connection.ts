@@ -2,6 +2,7 @@ import type { ClientBase, Pool, PoolClient } from 'pg';
 import type { EffectWatch } from '../core/effects';
 import {
   connectDirectly,
+  cutIfBusy,
   isBusy,
   onRoundTrip,
   type Result,
@@ -173,6 +174,7 @@ export class Loan {
     if (this.isReturned) return;
     this.isReturned = true;
     this.client.release(true);
+    cutIfBusy(this.client);
   }
 
   /** Ends its transaction, after this error if there was one, and returns it. Never fails. */

@@ -31,6 +31,8 @@ export interface Orm {
   replicas(): readonly Pool[];
   /** @param client Stands for the transaction, whose statements it runs. */
   attach(client: PoolClient): OrmTransaction;
+  /** Calls back whenever it has connected again, with new pools. */
+  afterReconnect(listener: () => void): void;
   /** Has the ORM wait for this before it closes its pools. */
   beforeDisconnect(wait: () => Promise<void> | undefined): void;
 }
@@ -57,6 +59,8 @@ export class Database {
     readonly schemaName: string,
     private readonly connections: number,
   ) {
+    // At once, so that a transaction of the application's is known on the new pool too.
+    orm.afterReconnect(() => this.state === 'open' && this.currentPools());
     // Nest may shut the ORM down before this module, while attempts still need both.
     orm.beforeDisconnect(() => (this.state === 'open' ? undefined : this.close()));
   }

@@ -59,6 +59,7 @@ export class JoinedClient extends EventEmitter {
     const { transaction } = own;
     if (this.savepoint) return caller?.isWithin(own) ? caller : own;
     if (caller?.transaction === transaction) return caller;
+    if (transaction.state !== 'open' && transactionScope.getStore()?.isListener) return undefined;
     if (transaction.holdsItsWork || (this.standsForIt && transaction.state === 'rolled back')) {
       return own;
     }
@@ -79,7 +80,10 @@ export class JoinedClient extends EventEmitter {
     if (control === 'begin' && !this.savepoint) {
       const scope = transactionScope.getStore();
       this.savepoint = await level.nest();
-      if (scope?.awaitsBegin) Object.assign(scope, { level: this.savepoint, awaitsBegin: false });
+      if (scope?.awaitsBegin) {
+        scope[scope.isCallback ? 'level' : 'savepoint'] = this.savepoint;
+        scope.awaitsBegin = false;
+      }
     }
     const isolation = isolationOf(text);
     if (!isolation) return;

@@ -45,7 +45,7 @@ export interface Interceptor {
   query(client: ClientBase, query: AppQuery): Promise<unknown> | undefined;
 }
 
-type Callback = (error?: unknown, ...results: unknown[]) => void;
+type Callback = (error?: Error | null, ...results: unknown[]) => void;
 type Method = (this: unknown, ...values: unknown[]) => unknown;
 
 /** On an intercepted prototype: the method that was there before. */
@@ -87,7 +87,7 @@ function interceptConnect(original: Method, interceptor: Interceptor): Method {
       });
     }
     const bound = inCallersContext(callback);
-    return original.call(this, (error: unknown, ...results: unknown[]) => {
+    return original.call(this, (error: Error | undefined, ...results: unknown[]) => {
       noteFailedConnection(error);
       bound(error, ...results);
     });
@@ -198,8 +198,11 @@ export function sendAround(
   const options: Partial<QueryConfig> = typeof config === 'string' ? {} : (config as QueryConfig);
   const query = { ...options, text, values: values ?? options.values };
   return new Promise((resolve, reject) => {
-    const exchange = new Exchange({ ...query, queryMode: 'extended' }, before, after, (...ended) =>
-      ended[0] ? reject(ended[0]) : resolve([ended[1], exchange.results]),
+    const exchange = new Exchange(
+      { ...query, queryMode: 'extended' },
+      before,
+      after,
+      (error, result) => (error ? reject(error) : resolve([result, exchange.results])),
     );
     client.query(
       Object.assign(exchange, { query_timeout: Reflect.get(query, 'query_timeout') as unknown }),
@@ -210,6 +213,11 @@ export function sendAround(
 /** Whether the client is still at work on a statement, even one that has already failed. */
 export function isBusy(client: ClientBase): boolean {
   return !(client as unknown as { readyForQuery: boolean }).readyForQuery;
+}
+
+/** In pipeline mode `end` waits for the running statement, which may hold locks and never end. */
+export function cutIfBusy(client: ClientBase): void {
+  if (isBusy(client)) (client as Partial<Client>).connection?.stream.destroy();
 }
 
 /** Idle, in a transaction, or in one that has failed. */

@@ -19,6 +19,7 @@ const NEVER_WRITES = new Set(
 const QUERIES = new Set(['select', 'with', 'values', 'table', 'explain', 'declare']);
 const WRITING_CLAUSE = /\b(insert|delete|merge|into|create|execute|(?<!\b(for|key) )update)\b/;
 const BEFORE_PARENTHESIS = /((?:\. ?)?(?<![\w$\x80-\uffff])[\w$\x80-\uffff]+) ?\(/g;
+const CALLS_ROUTINE = /^\s*(?:call|select(?:\s+\*\s+from)?)\s+([\w."]+)\s*\(/i;
 // Keywords, and the built-in functions that ORMs use. Any other function may write.
 const HARMLESS = new Set(
   `select from join on using where and or not in exists any all as values over by having filter
@@ -61,8 +62,10 @@ export function rollbackTargetOf(text = ''): string | undefined {
   return /^rollback (?:work |transaction )?to (?:savepoint )?_*(.*)/.exec(first)?.[1];
 }
 
-/** Whether it may change the role under which the connection works. */
+/** Whether it may change the role under which the connection works, as `SELECT set_tenant($1)` may. */
 export function mayChangeRole(text = ''): boolean {
+  const [, routine] = CALLS_ROUTINE.exec(text) ?? [];
+  if (routine && !HARMLESS.has(routine.toLowerCase())) return true;
   return /\bset(\s+(local|session))?\s+role\b|\bset_config\s*\(/i.test(text);
 }
 

@@ -1,11 +1,14 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
+import type { Readable } from 'node:stream';
 import { IdempotencyUsageError } from '../core/errors';
 import type { Isolation } from '../core/settings';
+import { LATE, within } from '../core/timing';
 import { type AppTransaction, COMMIT, type Connection, Loan, MAKE_DURABLE } from './connection';
 import type { Database } from './database';
 import {
   type AppQuery,
   canShareRoundTrip,
+  isStream,
   type Result,
   sendAlone,
   sendAround,
@@ -23,6 +26,8 @@ const END_WHEN_SILENT: Statement = {
   text: `SET LOCAL idle_in_transaction_session_timeout = ${MAX_SILENCE_MS}`,
   isCommand: true,
 };
+/** How long a statement waits behind a stream that nobody reads. */
+const STALLED_STREAM_MS = 1000;
 const READ_IDLE_TIMEOUT = `
   SELECT extract(epoch FROM current_setting('idle_in_transaction_session_timeout')::interval) * 1000 AS ms`;
 const READ_ISOLATION = `SELECT upper(current_setting('transaction_isolation')) AS level`;
@@ -43,10 +48,14 @@ export interface Scope {
   suspended?: Transaction;
   /** One that the application has begun itself. */
   own?: AppTransaction;
+  /** The same inside one of the library's, if it has no callback. Only the outbox joins it. */
+  savepoint?: Level;
   /** The code is that transaction's callback, and does not merely follow its start. */
   isCallback?: boolean;
-  /** The next `BEGIN` fills in `level` or `own`. */
+  /** The next `BEGIN` fills in `level`, `own` or `savepoint`. */
   awaitsBegin?: boolean;
+  /** The code is a listener that is told of a transaction's end, and no part of its work. */
+  isListener?: boolean;
 }
 
 /** Follows a transaction through every `await`, so that nothing needs an argument to join it. */
@@ -65,7 +74,9 @@ export class Transaction {
   private current: 'open' | 'committing' | 'committed' | 'rolled back' = 'open';
   private isClosed = false;
   private lastTurn: Promise<unknown> = Promise.resolve();
-  private readonly committedCallbacks: (() => void)[] = [];
+  private readonly endCallbacks: ((committed: boolean) => void)[] = [];
+  /** A stream holds the connection until its last row has been read. */
+  private stream?: { rows: Partial<Readable>; ended: Promise<unknown> };
   private sideTransactions?: Set<AppTransaction>;
 
   private constructor(
@@ -111,17 +122,21 @@ export class Transaction {
   /** Runs a query of the application's. */
   query(query: AppQuery): Promise<unknown> {
     return this.inTurn(async (connection) => {
+      const forgetStream = (): void => (this.stream = undefined);
       connection.changesRole ||= mayChangeRole(query.text);
-      if (this.opening.length === 0) return sendAlone(connection.client, query);
-      if (canShareRoundTrip(query)) {
-        const { opening } = this;
-        const [result] = await sendAround(connection.client, opening, query, []);
+      if (this.opening.length > 0 && canShareRoundTrip(query)) {
+        const [result] = await sendAround(connection.client, this.opening, query, []);
         this.opening = [];
         return result;
       }
-      await connection.send(this.opening);
+      if (this.opening.length > 0) await connection.send(this.opening);
       this.opening = [];
-      return sendAlone(connection.client, query);
+      const result = sendAlone(connection.client, query);
+      if (isStream(query.config)) {
+        const ended = connection.send([]).then(forgetStream, forgetStream);
+        this.stream = { rows: query.config as Partial<Readable>, ended };
+      }
+      return result;
     });
   }
 
@@ -142,9 +157,9 @@ export class Transaction {
     return (this.isolation = (rows[0] as { level: Isolation }).level);
   }
 
-  /** Calls back once it has committed. The callback must not throw. */
-  afterCommit(callback: () => void): void {
-    this.committedCallbacks.push(callback);
+  /** Calls back once it has committed or rolled back. The callback must not throw. */
+  afterEnd(callback: (committed: boolean) => void): void {
+    this.endCallbacks.push(callback);
   }
 
   /** Notes that its code has written in another transaction, which must end before it commits. */
@@ -181,13 +196,17 @@ export class Transaction {
       this.current = 'committed';
       this.loan.release();
     });
-    for (const callback of this.committedCallbacks) callback();
+    this.reportEnd();
   }
 
   /** Rolls back, unless the commit has begun. Statements that still wait are refused. */
   async rollBack(): Promise<void> {
     if (this.current === 'open') this.current = 'rolled back';
-    await (this.lastTurn = this.lastTurn.then(() => this.loan.rollBack()));
+    await (this.lastTurn = this.lastTurn.then(() => {
+      if (this.current === 'committing') this.current = 'rolled back';
+      return this.stream ? this.loan.destroy() : this.loan.rollBack();
+    }));
+    this.reportEnd();
   }
 
   /** Lets timers and clients that began inside it use the pool again. */
@@ -199,7 +218,7 @@ export class Transaction {
   refuseIfRolledBack(): void {
     if (this.current !== 'rolled back') return;
     throw new IdempotencyUsageError(
-      'A statement was refused because its transaction has been rolled back, after an error, a timeout or a lost lease. Work that must happen anyway belongs outside the transaction.',
+      'A statement was refused because its transaction has been rolled back, after an error, a timeout or a lost lease. Work that must happen anyway belongs outside the transaction. If a shared queue or batcher runs the jobs of several requests, wrap each job in AsyncLocalStorage.bind.',
     );
   }
 
@@ -219,8 +238,28 @@ export class Transaction {
     }
   }
 
+  private reportEnd(): void {
+    for (const callback of this.endCallbacks.splice(0)) callback(this.current === 'committed');
+  }
+
+  /** A reader that awaits a statement for each row would otherwise wait for itself for ever. */
+  private async waitForStream(): Promise<void> {
+    let unread: number | undefined;
+    while (this.stream && (await within(STALLED_STREAM_MS / 2, this.stream.ended)) === LATE) {
+      this.refuseIfRolledBack();
+      const { readableLength = 0, readableHighWaterMark = Infinity } = this.stream?.rows ?? {};
+      if (readableLength >= readableHighWaterMark && readableLength === unread) {
+        throw new IdempotencyUsageError(
+          'A stream that is not being read holds the one connection of the transaction. Read it to its end or destroy it before the next statement, or read the rows in pages.',
+        );
+      }
+      unread = readableLength;
+    }
+  }
+
   private inTurn<T>(work: (connection: Connection) => Promise<T>): Promise<T> {
-    const turn = this.lastTurn.then(() => {
+    const turn = this.lastTurn.then(async () => {
+      if (this.stream) await this.waitForStream();
       this.refuseIfRolledBack();
       return work(this.loan.connection);
     });
@@ -247,6 +286,15 @@ export class Level {
     this.savepoint = `SAVEPOINT payonce_${this.depth}`;
   }
 
+  get isOpen(): boolean {
+    return this.state === 'open';
+  }
+
+  /** Whether it, or a savepoint around it, has been rolled back. */
+  get isUndone(): boolean {
+    return this.state === 'rolled back' || (this.parent?.isUndone ?? false);
+  }
+
   isWithin(other: Level): boolean {
     return this === other || (this.parent?.isWithin(other) ?? false);
   }
@@ -261,7 +309,7 @@ export class Level {
     }
     if (!this.child) return this;
     throw new IdempotencyUsageError(
-      'A nested transaction overlaps another one, or a statement from outside it. They share one connection, so its rollback would undo them too: await each nested transaction before the next statement.',
+      'A nested transaction overlaps another one, or a statement from outside it. They share one connection, so its rollback would undo them too: await each nested transaction before the next statement. If a shared queue runs the jobs of several requests, wrap each job in AsyncLocalStorage.bind.',
     );
   }
 

@@ -3,7 +3,7 @@ import { effectWatch } from '../core/effects';
 import { describeError, type Log } from '../core/errors';
 import type { Transaction as CoreTransaction } from '../core/store';
 import type { AppTransaction } from './connection';
-import type { Database, OrmTransaction } from './database';
+import type { Database, OrmTransaction, TransactionEvent } from './database';
 import { JoinedClient } from './joined-client';
 import { intercept, type Result, type Statement } from './pg-internals';
 import { currentLevel, type Level, Transaction, transactionScope } from './transaction';
@@ -20,6 +20,7 @@ export interface OpenTransaction {
 /** A transaction of the library's, as its opener holds it. */
 export class UnitOfWork implements CoreTransaction {
   private readonly orm: OrmTransaction;
+  private rollingBack?: Promise<void>;
 
   constructor(
     private readonly transaction: Transaction,
@@ -48,26 +49,32 @@ export class UnitOfWork implements CoreTransaction {
     const before = this.run(() => this.orm.announce('BeforeTransactionCommit'));
     if (before) await before;
     await this.transaction.commit(last);
-    // What a listener does about a commit happens once, as the commit does. Its caller would take
-    // an error for a rollback, and do the committed work again.
-    await effectWatch
-      .exit(() => this.orm.announce('AfterTransactionCommit'))
-      ?.catch((error: unknown) =>
-        this.log.error(`A subscriber failed after a commit. ${describeError(error)}`),
-      );
+    await this.announceEnd('AfterTransactionCommit');
   }
 
-  async rollBack(): Promise<void> {
-    const ignore = (): void => undefined;
-    const isOpen = this.transaction.state === 'open';
-    const before = isOpen ? this.orm.announce('BeforeTransactionRollback') : undefined;
-    if (before) await before.catch(ignore);
-    await this.transaction.rollBack();
-    if (isOpen) await this.orm.announce('AfterTransactionRollback')?.catch(ignore);
+  rollBack(): Promise<void> {
+    return (this.rollingBack ??= this.rollBackOnce());
   }
 
   close(): void {
     this.transaction.close();
+  }
+
+  private async rollBackOnce(): Promise<void> {
+    const { transaction } = this;
+    if (transaction.state === 'committing') await transaction.idle();
+    if (transaction.state === 'committed') return;
+    const before = this.run(() => this.orm.announce('BeforeTransactionRollback'));
+    if (before) await before.catch(() => undefined);
+    await transaction.rollBack();
+    if (transaction.state === 'rolled back') await this.announceEnd('AfterTransactionRollback');
+  }
+
+  /** Its caller would take a listener's error for a rollback, and do committed work again. */
+  private announceEnd(event: TransactionEvent): Promise<void> | undefined {
+    return asListener(() => this.orm.announce(event))?.catch((error: unknown) =>
+      this.log.error(`A subscriber failed after a transaction. ${describeError(error)}`),
+    );
   }
 }
 
@@ -98,9 +105,11 @@ export class Transactions {
     if (level) {
       const { transaction } = level;
       transaction.refuseIfRolledBack();
+      const { savepoint } = transactionScope.getStore()!;
+      const target = savepoint?.isOpen && savepoint.isWithin(level) ? savepoint : level;
       return {
-        send: async (statements) => level.innermost().transaction.send(statements),
-        afterCommit: (callback) => transaction.afterCommit(callback),
+        send: async (statements) => target.innermost().transaction.send(statements),
+        afterCommit: (callback) => transaction.afterEnd((committed) => committed && callback()),
       };
     }
     const own = this.own();
@@ -170,12 +179,19 @@ export function asTransactionCallback<T>(run: () => T): T {
 /** Lets the code that follows the start of a transaction without a callback find that transaction. */
 export function followTransactionStart(): void {
   const scope = transactionScope.getStore();
-  if (scope?.awaitsBegin || currentLevel()) return;
-  transactionScope.enterWith({ suspended: scope?.suspended, own: scope?.own, awaitsBegin: true });
+  if (scope?.awaitsBegin) return;
+  transactionScope.enterWith({ ...scope, isCallback: false, awaitsBegin: true });
+}
+
+/** Runs a listener to a transaction's end. What it does happens once for that end, so it is no effect. */
+export function asListener<T>(listener: () => T): T {
+  return effectWatch.exit(() => transactionScope.run({ isListener: true }, listener));
 }
 
 /** Runs `work` on connections of its own. What it commits there is an effect. */
 export function outsideTransaction<T>(work: () => T): T {
   const suspended = currentLevel()?.transaction;
-  return suspended ? transactionScope.run({ suspended }, work) : work();
+  // The embedded database would make it wait for the transaction that waits for it.
+  if (!suspended || suspended.database.isEmbedded) return work();
+  return transactionScope.run({ suspended }, work);
 }

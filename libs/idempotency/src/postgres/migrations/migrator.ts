@@ -130,7 +130,13 @@ export class Migrator {
       [this.database.schemaName],
     );
     const exists = (name: string): boolean => tables.some(({ tablename }) => tablename === name);
-    if (!exists('idempotency_migrations')) return { version: 0, isUsable: false };
+    const shown = MIGRATIONS.findLast(({ creates }) => exists(creates))?.version ?? 0;
+    if (!exists('idempotency_migrations')) {
+      if (shown === 0) return { version: 0, isUsable: false };
+      throw new IdempotencySetupError(
+        `${this.tables} exist, but idempotency_migrations has been dropped. Restore it, even empty, or drop the other idempotency_ tables too.`,
+      );
+    }
 
     const { rows } = await client.query<{ version: number; admits_previous_release?: boolean }>(
       this.database.sql(
@@ -139,7 +145,6 @@ export class Migrator {
     );
     const last = rows.at(0);
     // A test's clean-up or a dump of the schema alone leaves the tables without that row.
-    const shown = MIGRATIONS.findLast(({ creates }) => exists(creates))?.version ?? 0;
     const version = Number(last?.version ?? shown);
     const isAdmitted = version === LATEST_VERSION + 1 && last?.admits_previous_release === true;
     return { version, isUsable: version === LATEST_VERSION || isAdmitted };
@@ -166,7 +171,7 @@ function explained(error: unknown): unknown {
   switch (sqlState(error)) {
     case DUPLICATE_TABLE:
       return new IdempotencySetupError(
-        `A name that PayOnce needs is taken (${describeError(error)}). If that table is PayOnce's own, idempotency_migrations has been dropped: restore it. Otherwise rename that table, or give PayOnce a schema of its own with the option "schema".`,
+        `A name that PayOnce needs is taken (${describeError(error)}). Rename that table, or give PayOnce a schema of its own with the option "schema".`,
       );
     case INSUFFICIENT_PRIVILEGE:
       return new IdempotencySetupError(
