@@ -66,6 +66,16 @@ describeOnServer('async context', () => {
       expect(keys).toEqual([]);
     });
 
+    it("cannot be told from the other request's own under a name that it has not used", async () => {
+      const refunded = Promise.withResolvers<unknown>();
+      const refund = () => rig.phases.call('refund', ({ key }) => key && rig.records());
+      await inTurn(
+        (hold) => rig.run(() => queue.add(hold).then(() => refunded.promise)),
+        () => rig.run(() => queue.add(refund).then(refunded.resolve), { key: other() }),
+      );
+      expect(await refunded.promise).toEqual(['refund sent']);
+    });
+
     it('is its own with that fix', async () => {
       const pay = (key: string, hold?: () => unknown) =>
         rig.run(() => queue.add(AsyncLocalStorage.bind(() => charge(hold))), { key });

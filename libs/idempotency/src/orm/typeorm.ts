@@ -42,6 +42,7 @@ export class TypeOrm implements Orm {
         'The TypeORM data source is not initialised. Remove "manualInitialization", or pass an initialised one in the option "dataSource".',
       );
     }
+    adoptTypeormTransactional(dataSource);
     this.schema = options.schema;
     this.isolation = (options as { isolationLevel?: Isolation }).isolationLevel;
 
@@ -61,6 +62,7 @@ export class TypeOrm implements Orm {
   }
 
   attach(client: PoolClient): OrmTransaction {
+    // It may have been given the data source after the start.
     adoptTypeormTransactional(this.dataSource);
     const main = this.dataSource.createQueryRunner('master');
     const attached: Attached = { main, others: [] };

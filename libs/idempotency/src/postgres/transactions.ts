@@ -126,12 +126,14 @@ export class Transactions {
 
   /** Opens a transaction on the application's pool. The caller must end it, and then close it. */
   async begin(isolation = this.database.orm.isolation): Promise<UnitOfWork> {
-    const unit = new UnitOfWork(await Transaction.begin(this.database, isolation), this.log);
+    const transaction = await Transaction.begin(this.database, isolation);
+    let unit: UnitOfWork | undefined;
     try {
+      unit = new UnitOfWork(transaction, this.log);
       await unit.announceStart();
       return unit;
     } catch (error) {
-      await unit.rollBack();
+      await (unit ?? transaction).rollBack();
       throw error;
     }
   }
