@@ -66,7 +66,21 @@ describeOnServer('async context', () => {
       expect(keys).toEqual([]);
     });
 
-    it("cannot be told from the other request's own under a name that it has not used", async () => {
+    it('is not sent under the key of a request that returns without waiting for it', async () => {
+      const refunding = Promise.withResolvers<void>();
+      const refund = () => (
+        refunding.resolve(),
+        rig.phases.call('refund', ({ key }) => void keys.push(key))
+      );
+      const [, second] = await inTurn(
+        (hold) => rig.run(() => queue.add(hold).then(() => refunding.promise)),
+        () => rig.run(() => queue.add(refund), { key: other() }),
+      );
+      expect(second).toMatchObject({ reason: expect.stringMatching(`was not sent.*${FIX}`) });
+      expect(keys).toEqual([]);
+    });
+
+    it('cannot be told, under a new name, from a phase of a request that is still at work', async () => {
       const refunded = Promise.withResolvers<unknown>();
       const refund = () => rig.phases.call('refund', ({ key }) => key && rig.records());
       await inTurn(

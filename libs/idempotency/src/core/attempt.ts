@@ -260,7 +260,7 @@ export class Attempt {
       outcome = { failed: true, error: error ?? new Error('The handler threw nothing.') };
       await this.handlerTransaction?.rollBack();
     }
-    const unawaited = this.phases.close();
+    const unawaited = this.phases.close(!outcome.failed);
     if (unawaited) await unawaited;
     this.openWrites = this.effects.openWrites();
     this.isRunning = false;

@@ -44,6 +44,8 @@ export class PhaseSequence {
   private method: Progress['method'] = 'not_entered';
   private isolation?: Isolation;
   private closed = false;
+  /** The handler has succeeded, so a phase that still runs was never awaited, or is not its own. */
+  private hasSucceeded = false;
 
   constructor(readonly attempt: PhaseOwner) {
     const { earlier } = attempt.records;
@@ -102,14 +104,18 @@ export class PhaseSequence {
       this.unbooked = true;
       return new Call(phase, work, options, {
         inside: (run) => this.inside(name, 'call', run),
-        onSent: () => (this.callSent = true),
+        onSent: () => {
+          if (this.hasSucceeded) throw this.attempt.fail(notAwaited(name), 'lasting');
+          this.callSent = true;
+        },
       }).run();
     });
   }
 
   /** The handler has ended: lets no more phases start, and waits for those that it did not wait for. */
-  close(): Promise<unknown> | undefined {
+  close(hasSucceeded = false): Promise<unknown> | undefined {
     this.closed = true;
+    this.hasSucceeded ||= hasSucceeded && !this.firstThrown;
     const failIfUnbooked = (): undefined => {
       // What that phase would have booked is missing, so its error is no answer.
       if (this.firstThrown && this.callSent) this.attempt.fail(this.firstThrown.error);
@@ -303,4 +309,10 @@ export class PhaseSequence {
     }
     return undefined;
   }
+}
+
+function notAwaited(name: string): IdempotencyUsageError {
+  return new IdempotencyUsageError(
+    `The call "${name}" was not sent, because its handler had returned without waiting for it. Await every phase. If a shared queue runs the jobs of several requests, wrap each job in AsyncLocalStorage.bind.`,
+  );
 }
