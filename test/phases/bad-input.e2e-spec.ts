@@ -57,6 +57,7 @@ it('takes a thousand phases, resumes them, and refuses one more', async () => {
   await expect(rig.run(() => items(1001))).rejects.toThrow(
     'Phase "item:1001" is past the limit of 1000 phases',
   );
+  expect(await rig.operation()).toMatchObject({ state: 'parked', attempts: 1 });
   await rig.run(() => items(1000));
   expect(work).toHaveBeenCalledTimes(1000);
 });

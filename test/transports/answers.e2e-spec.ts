@@ -4,8 +4,10 @@ import {
   catchError,
   defer,
   firstValueFrom,
+  from,
   map,
   mergeMap,
+  type Observable,
   of,
   race,
   retry,
@@ -348,23 +350,31 @@ describe.each(WAYS)('by %s', (way) => {
       expect(await operation()).toMatchObject({ answered: true });
     });
 
-    it.each<[Variant, object]>([
-      ['plain', UNKNOWN],
-      ['transactional', { status: 408 }],
-    ])('that times out on a %s handler gives %j, and leaves one write', async (variant, told) => {
-      const [timeout, gate, { handler }] = [new Subject<never>(), new Gate(), script];
-      script.interceptor = (next) => race(next.handle(), timeout);
-      script.handler = async () => {
-        timeout.error(new HttpException('Too slow', 408));
-        await gate.opened;
-        return handler();
-      };
-      const first = await app.send(variant);
-      gate.open();
-      script.handler = handler;
-      script.interceptor = (next) => next.handle();
-      expect([first, await whenFree(variant)]).toMatchObject([told, PAID]);
-      expect(await app.effects()).toEqual(['paid']);
+    describe.each<[string, (...both: Observable<unknown>[]) => Observable<unknown>]>([
+      ['that times out', race],
+      [
+        'that times out, and stays subscribed',
+        (...both) => from(Promise.race(both.map((each) => firstValueFrom(each)))),
+      ],
+    ])('%s', (_, limit) => {
+      it.each<[Variant, object]>([
+        ['plain', UNKNOWN],
+        ['transactional', { status: 408 }],
+      ])('on a %s handler gives %j, and leaves one write', async (variant, told) => {
+        const [timeout, gate, { handler }] = [new Subject<never>(), new Gate(), script];
+        script.interceptor = (next) => limit(next.handle(), timeout);
+        script.handler = async () => {
+          timeout.error(new HttpException('Too slow', 408));
+          await gate.opened;
+          return handler();
+        };
+        const first = await app.send(variant);
+        gate.open();
+        script.handler = handler;
+        script.interceptor = (next) => next.handle();
+        expect([first, await whenFree(variant)]).toMatchObject([told, PAID]);
+        expect(await app.effects()).toEqual(['paid']);
+      });
     });
 
     describe('with retry()', () => {

@@ -18,6 +18,8 @@ export interface Passage {
   isAnswered: boolean;
   /** Ends the attempt that has failed, when an interceptor such as `retry()` subscribes again. */
   endAttempt?: () => Promise<void>;
+  /** Outside HTTP: they have ended, perhaps without unsubscribing from the handler. */
+  isOver?: boolean;
   /** Outside HTTP: takes all that has come out of them, and gives what the caller gets instead. */
   finish?: (output: Outcome<unknown[]>) => Promise<Outcome<unknown[]>>;
 }
@@ -66,6 +68,7 @@ function holdUntilFinished(output: Observable<unknown>, passage: Passage): Obser
     map((value): Outcome<unknown[]> => ({ failed: false, value })),
     catchError((error: unknown) => of<Outcome<unknown[]>>({ failed: true, error })),
     mergeMap(async (outcome) => {
+      passage.isOver = true;
       const last = (await passage.finish?.(outcome)) ?? outcome;
       if (last.failed) throw last.error;
       return last.value;

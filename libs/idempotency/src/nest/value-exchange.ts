@@ -1,7 +1,7 @@
 // What mutations and message handlers share: their answer is a value or an error.
 
 import { type ExecutionContext, HttpException } from '@nestjs/common';
-import { catchError, defer, EMPTY, finalize, from, mergeAll, Observable } from 'rxjs';
+import { catchError, defer, finalize, from, mergeAll, NEVER, Observable } from 'rxjs';
 import type { Outcome } from '../core/answer';
 import { answerOf, Attempt, claim, repeat, type Replay } from '../core/attempt';
 import { isClientError } from '../core/policy';
@@ -47,8 +47,7 @@ class CarriedError extends HttpException {
  * interceptors, so that a replay need not pass them again.
  */
 export class ValueExchange {
-  /** An outer interceptor has stopped waiting, as a timeout does. */
-  private isLeft = false;
+  private isUnsubscribed = false;
 
   constructor(
     private readonly runtime: Runtime,
@@ -63,7 +62,7 @@ export class ValueExchange {
         throw this.present(error);
       }),
       mergeAll(),
-      finalize(() => (this.isLeft = true)),
+      finalize(() => (this.isUnsubscribed = true)),
     );
   }
 
@@ -81,18 +80,18 @@ export class ValueExchange {
     await passage?.endAttempt?.();
     const attempt = await claim(this.runtime, showingOriginals(request));
     if (!(attempt instanceof Attempt)) return this.replay(attempt);
-    if (passage && this.isLeft) {
+    if (this.isLeftBy(passage)) {
       await attempt.end({ status: 503 });
-      return EMPTY;
+      return NEVER;
     }
 
     if (passage) passage.finish = (output) => Promise.resolve(this.whileRunning(attempt, output));
     const outcome = await attempt.run(() =>
       handler().catch((error: unknown) => Promise.reject(this.carry(error) as Error)),
     );
-    if (passage && this.isLeft) {
+    if (this.isLeftBy(passage)) {
       await keepForRetry(attempt, outcome);
-      return EMPTY;
+      return NEVER;
     }
     if (passage && !outcome.failed) return this.passOn(attempt, outcome, passage);
 
@@ -100,6 +99,11 @@ export class ValueExchange {
     await this.end(attempt, outcome);
     if (outcome.failed) throw outcome.error;
     return from(this.dialect.replies(outcome.value));
+  }
+
+  /** Whether an outer interceptor has stopped waiting, as a timeout does. */
+  private isLeftBy(passage: Passage | undefined): boolean {
+    return !!passage && (this.isUnsubscribed || !!passage.isOver);
   }
 
   private replay(saved: Replay): Observable<unknown> {
