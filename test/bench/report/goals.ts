@@ -1,7 +1,8 @@
 import { type Platform, PLATFORMS } from '../options';
 import type { Row, Table } from './table';
 
-const GOALS: Table = {
+/** It is printed, and stays off the page. */
+export const GOALS: Table = {
   name: 'goals',
   subjects: ['Load', 'Platform', 'Goal'],
   figures: ['Measured', 'Result'],

@@ -2,6 +2,7 @@ import { readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { format } from 'prettier';
 import { drawChart } from './chart';
+import { GOALS } from './goals';
 import { rowsOf, withBlock, withRows } from './page';
 import { RATES } from './rates';
 import type { Row } from './table';
@@ -10,7 +11,8 @@ import type { Row } from './table';
 export async function publish(folder: string, machine: string, rows: Row[]): Promise<void> {
   const file = join(folder, 'performance.md');
   const before = await readFile(file, { encoding: 'utf8', flag: 'a+' });
-  const page = withRows(withBlock(before, 'machine', machine), rows);
+  const figures = rows.filter(({ table }) => table !== GOALS);
+  const page = withRows(withBlock(before, 'machine', machine), figures);
   await writeFile(file, await format(page, { parser: 'markdown' }));
   await writeFile(join(folder, 'performance.svg'), drawChart(rowsOf(page, RATES)));
 }

@@ -1,6 +1,7 @@
 import { ADMIN } from './admin';
 import { COMPLETER } from './completer';
 import { DISTANCE } from './distance';
+import { EFFECTS } from './effects';
 import { FULL_TABLE } from './full-table';
 import { HEAD_TO_HEAD, HOT_KEY, LATENCY } from './head-to-head';
 import { INBOX } from './inbox';
@@ -28,6 +29,7 @@ export const SECTIONS: Section[] = [
   OUTBOX_BACKLOG,
   BLOCKED_KEY,
   INBOX,
+  EFFECTS,
   KEY_COST,
   ...BY_SIZE,
   HOT_KEY,
