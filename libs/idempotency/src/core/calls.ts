@@ -300,9 +300,9 @@ class CallWatch implements EffectWatch {
 
   private mark(kind: MarkKind, detail: string): void {
     const { attempt, name } = this.phase;
-    const marked = attempt.lease
-      .fence(() => attempt.runtime.store.mark(attempt, { phase: name, kind, detail }))
-      .catch((error: unknown) => (this.stopped ??= attempt.fail(error)));
+    const marked = attempt.effects
+      .markCall({ phase: name, kind, detail })
+      .catch((error: unknown) => (this.stopped ??= error));
     this.marking = Promise.all([this.marking, marked]);
   }
 }

@@ -66,6 +66,7 @@ export class Effects implements EffectWatch {
   private keyed?: Set<string>;
   private underWay = 0;
   private seen = 0;
+  private hasCallMarks = false;
   private openTransactions?: Set<Promise<boolean>>;
   /** What is still running when an attempt has failed is watched for a while longer. */
   private watchUntil?: number;
@@ -96,7 +97,7 @@ export class Effects implements EffectWatch {
 
   /** Whether the operation may have marks, those of its calls included. */
   get exist(): boolean {
-    return this.earlier.length > 0 || this.level !== 'none';
+    return this.earlier.length > 0 || this.hasCallMarks || this.level !== 'none';
   }
 
   /** The first effect in words, such as `sent POST https://api.stripe.com`. */
@@ -117,6 +118,12 @@ export class Effects implements EffectWatch {
   /** What earlier attempts marked in a call. */
   of(phase: string): Dated<Mark>[] {
     return this.earlier.filter((mark) => mark.phase === phase);
+  }
+
+  /** Adds a mark of a call's, which does not count as an effect. */
+  markCall(mark: Mark): Promise<void> {
+    this.hasCallMarks = true;
+    return this.commit(mark);
   }
 
   /** For a handler whose effects cannot be seen. */
@@ -238,14 +245,17 @@ export class Effects implements EffectWatch {
   }
 
   private async mark(kind: MarkKind, detail: string): Promise<void> {
-    const { attempt } = this;
-    const mark = { phase: HANDLER, kind, detail };
     this.underWay++;
+    await this.commit({ phase: HANDLER, kind, detail });
+    // After a failure it stays under way: the effect is stopped, but its mark may have committed.
+    this.underWay--;
+  }
+
+  private async commit(mark: Mark): Promise<void> {
+    const { attempt } = this;
     try {
       await attempt.lease.fence(() => attempt.runtime.store.mark(attempt, mark));
-      this.underWay--;
     } catch (error) {
-      // It stays under way: the effect is stopped, but its mark may have committed.
       throw attempt.fail(error);
     }
   }
