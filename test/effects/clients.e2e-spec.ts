@@ -131,9 +131,9 @@ describe('a request outside a call', () => {
     expect(await rig.operation('7')).toMatchObject({ state: 'interrupted' });
   });
 
-  it('is repeated with its key for 50 minutes', async () => {
+  it('is repeated with its key for 25 minutes', async () => {
     await failureOf(rig.run(() => keyed().then(fail)));
-    await rig.age(49 * MINUTE);
+    await rig.age(24 * MINUTE);
     expect((await failureOf(rig.run(() => keyed().then(fail)))).reason).toBe('Broken');
     await rig.age(MINUTE);
     expect((await failureOf(rig.run(keyed))).reason).toContain('may have forgotten the key');
@@ -237,6 +237,15 @@ describe('a call', () => {
     expect((await failureOf(call(switched))).reason).toContain(`to ${rival().origin} was stopped`);
     expect([gateway().charges(rig.key), rival().charges(rig.key)]).toEqual([1, 0]);
     expect(await rig.operation()).toMatchObject({ state: 'parked' });
+  });
+
+  it('leaves no mark once its answer is saved', async () => {
+    const marks = () =>
+      rig.dataSource.query('SELECT kind FROM idempotency_marks WHERE key = $1', [rig.key]);
+    const meanwhile = await call(({ key }) => gateway().charge(rig.key, key).then(marks));
+
+    expect(meanwhile).toEqual([{ kind: 'keyed' }]);
+    expect(await marks()).toEqual([]);
   });
 
   it('may go to another provider if the first refused the connection', async () => {

@@ -173,7 +173,7 @@ describe("the provider's key lifetime", () => {
   it('counts from the first send, and past it the operation is parked', async () => {
     const provider = new Provider().fail('lose response', 'lose response');
     await failureOf(pay(provider));
-    await rig.age(49 * MINUTE);
+    await rig.age(24 * MINUTE);
     await failureOf(pay(provider));
     expect(provider.requests).toHaveLength(2);
 

@@ -29,7 +29,7 @@ export interface OperationOptions {
    * Default: it runs again only if it has committed no write and sent no request without its key.
    */
   repeatable?: boolean;
-  /** How long after the first send a provider still knows a key. Default: 50 minutes. */
+  /** How long after the first send a provider still knows a key. Default: 25 minutes. */
   keyLifetimeMs?: number;
   /** A larger answer is sent but not kept, and its retries get 410. Default: 4 MiB. */
   maxAnswerBytes?: number;
@@ -54,7 +54,7 @@ export const OPERATION_DEFAULTS = {
   retentionMs: 3 * DAY_MS, // Outlasts a weekend, and a client's 48-hour horizon.
   waitMs: 0,
   transactional: false,
-  keyLifetimeMs: 50 * MINUTE_MS, // Mollie forgets a key after an hour.
+  keyLifetimeMs: 25 * MINUTE_MS, // Qonto forgets a key after 30, and Mollie after 60.
   maxAnswerBytes: 4 * 1024 * 1024,
 };
 
