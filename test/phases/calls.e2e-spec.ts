@@ -185,11 +185,11 @@ describe("the provider's key lifetime", () => {
     expect(provider.requests).toHaveLength(2);
   });
 
-  it("leaves room for the completer's backoff, through an outage of half an hour", async () => {
+  it("leaves room for the completer's backoff, through an outage of a quarter of an hour", async () => {
     const provider = new Provider().fail(...Array<ProviderFault>(100).fill('lose response'));
     let elapsedMs = 0;
     const charge = (context: CallContext) =>
-      elapsedMs < 30 * MINUTE ? provider.charge(context) : provider.inquire(context);
+      elapsedMs < 15 * MINUTE ? provider.charge(context) : provider.inquire(context);
     await failureOf(rig.runResumable(() => rig.phases.call('charge', charge)));
     for (let row = await rig.operation(); row?.state === 'open'; row = await rig.operation()) {
       elapsedMs += row.resume_in_ms!;

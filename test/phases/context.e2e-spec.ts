@@ -9,7 +9,7 @@ import { tryToStart } from '../support/try-to-start';
 import { Provider } from './provider';
 import { BY_HAND, failureOf, Rig, SCOPE, useRig } from './rig';
 
-const A_WHILE = 900_000;
+const A_WHILE = 5 * 60_000;
 
 const storage = new AsyncLocalStorage<{ tenant?: string }>();
 const cls = ClsServiceManager.getClsService();

@@ -340,7 +340,7 @@ describe('the completer', () => {
     }
   });
 
-  it('backs off from a second to ten minutes, and parks after 48 hours', async () => {
+  it('backs off from a second to five minutes, and parks after 48 hours', async () => {
     const parked = jest.fn();
     const stop = rig.get(IdempotencyEvents).on('parked', parked);
     const fail = () => rig.step('created').then(() => Promise.reject(new Error('Still down')));
@@ -348,7 +348,7 @@ describe('the completer', () => {
 
     for (let attempt = 1; attempt <= 15; attempt++) {
       const waitMs = (await rig.operation())!.resume_in_ms!;
-      const leastMs = Math.min(1000 * 2 ** (attempt - 1), HOUR / 6 / 1.5);
+      const leastMs = Math.min(1000 * 2 ** (attempt - 1), HOUR / 12 / 1.5);
       // Less the time since the attempt ended, which a busy machine stretches.
       expect(waitMs).toBeGreaterThan(leastMs - 5000);
       expect(waitMs).toBeLessThanOrEqual(leastMs * 1.5);

@@ -28,7 +28,7 @@ export interface CompleterOptions {
   concurrency?: number;
   /** The wait after the first failed attempt. It doubles with each one. Default: 1,000. */
   minDelayMs?: number;
-  /** The longest wait between attempts. Default: 10 minutes. */
+  /** The longest wait between attempts. Default: 5 minutes. */
   maxDelayMs?: number;
   /** How long an operation may stay open before it is parked. Default: 48 hours. */
   parkAfterMs?: number;

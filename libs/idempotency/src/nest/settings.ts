@@ -41,7 +41,7 @@ const COMPLETER_DEFAULTS = {
   intervalMs: 1000,
   concurrency: 16,
   minDelayMs: 1000,
-  maxDelayMs: HOUR_MS / 6, // Several tries fit into the time for which a provider knows a key.
+  maxDelayMs: HOUR_MS / 12, // Several tries fit into the time for which a provider knows a key.
   parkAfterMs: 48 * HOUR_MS, // A bank transfer can be pending for a day.
 };
 
