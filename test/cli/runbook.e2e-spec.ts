@@ -6,7 +6,8 @@ import { payonce } from './payonce';
 
 (HAS_SERVER ? describe : describe.skip)('the runbook', () => {
   let sample: Sample;
-  beforeAll(async () => void (sample = await Sample.start({ webhooks: false })));
+  const env = { BANK_SETTLE_MS: '3600000' };
+  beforeAll(async () => void (sample = await Sample.start({ webhooks: false, env })));
   afterAll(() => sample.stop());
 
   const run = (...command: string[]) => payonce({ DATABASE_URL: sample.databaseUrl }, ...command);
@@ -45,8 +46,8 @@ import { payonce } from './payonce';
     });
     const { id, reference, status } = transfer;
 
-    // A mistake here is refused past the send's timeout, too: this bank has no keys.
-    await sample.sql(`UPDATE idempotency_phases SET recorded_at = recorded_at - interval '1 min'`);
+    // A mistake here is refused for the hour that a transfer may take to arrive: this bank has no keys.
+    await sample.sql(`UPDATE idempotency_phases SET recorded_at = recorded_at - interval '55 min'`);
     const hasty = await json('keys', 'resolve', ...operation, unknown.name, '--never-made');
     expect(hasty.error.code).toBe('too_early');
 
