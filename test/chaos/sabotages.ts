@@ -66,11 +66,12 @@ export const SABOTAGES: Record<SabotageName, Sabotage> = {
   // The marker commits first. The work then has a transaction of its own, under an id of no use.
   'marker-outside-transaction': {
     patch: () =>
-      replace(Inbox.prototype, 'once', (once) => {
-        return async function (this: Inbox, event, work) {
-          const marked = await once.call(this, event, () => undefined);
-          return marked.duplicate ? marked : once.call(this, { ...event, id: randomUUID() }, work);
-        } as Inbox['once'];
+      replace(Inbox.prototype, 'receive', (receive) => {
+        return async function (this: Inbox, marker, work, options) {
+          const marked = await receive.call(this, marker, () => undefined, options);
+          if (marked.duplicate) return marked;
+          return receive.call(this, { ...marker, ids: [randomUUID()] }, work, options);
+        } as Inbox['receive'];
       }),
   },
 };
