@@ -8,10 +8,11 @@ const TIMEOUT_MS = 420_000;
 const WITH_PHASES = 'payments,refunds,payouts';
 
 /** Runs the command, and reads the last cell of each row of its tables by any other cell. */
-function chaos(words: string) {
+function chaos(words: string, variables = {}) {
+  const options = { env: { ...process.env, ...variables }, timeout: TIMEOUT_MS - 20_000 };
   const command = [join(ROOT, 'dist/test/chaos/main.js'), ...words.split(' ')];
   return new Promise<{ code: unknown; output: string; figures: Record<string, number> }>((done) => {
-    execFile(process.execPath, command, { timeout: TIMEOUT_MS - 20_000 }, (error, out, log) => {
+    execFile(process.execPath, command, options, (error, out, log) => {
       const rows = out.split('\n').map((line) => line.split(/[|`]/).map((cell) => cell.trim()));
       const figures = Object.fromEntries(
         rows.flatMap((cells) =>
@@ -60,6 +61,8 @@ function chaos(words: string) {
   ])('catches the sabotage %s', async (sabotage, faults, routes, check) => {
     const { code, output } = await chaos(
       `--sabotage ${sabotage} --only ${faults} --routes ${routes} --pace 20 --check-every 5 --seconds 120 --seed 1`,
+      // A sabotage can leave an operation open for ever, and the run would wait minutes for it.
+      { CHAOS_GIVE_UP_MS: '20000' },
     );
 
     expect(output).toContain(`BREACH of "${check}"`);

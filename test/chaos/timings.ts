@@ -10,7 +10,7 @@ export const ABSENCE_MS: Range = [2000, 3000];
 export const PROVIDER_DELAY_MS = 2500;
 
 /** Whoever has waited this long for an answer, or for the service to come to rest, has a breach. */
-export const GIVE_UP_MS = 120_000;
+export const GIVE_UP_MS = Number(process.env.CHAOS_GIVE_UP_MS ?? 120_000);
 
 /** The sample's settings, as in docs/sample.md. */
 export const SAMPLE_TIMINGS = {
