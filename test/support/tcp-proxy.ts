@@ -4,6 +4,8 @@ import { setTimeout as sleep } from 'node:timers/promises';
 
 // A client's COMMIT and the server's tag for it both end like this. READ COMMITTED does not.
 const COMMIT = 'COMMIT\0';
+/** The server is ready, and no transaction is open. */
+const IDLE = Buffer.from('Z\0\0\0\x05I', 'latin1');
 
 /** A commit that is to be cut off. */
 interface Trap {
@@ -90,13 +92,16 @@ export class TcpProxy {
     const port = Number(this.target.port || 5432);
     const server = connect({ host: this.target.hostname, port, noDelay: true });
     this.count(server);
+    let isIdle = true;
     this.forward(client, server, (bytes) => {
       if (this.trap && bytes.includes(this.trap.marker)) this.trap.marked.add(client);
-      return this.springs('before', client, bytes);
+      const commitsByItself = isIdle && !bytes.includes('BEGIN') && !bytes.includes('START');
+      return this.springs('before', client, commitsByItself || bytes.includes(COMMIT));
     });
     this.forward(server, client, (bytes) => {
       if (bytes.includes('ROLLBACK\0')) this.trap?.marked.delete(client);
-      return this.springs('after', client, bytes);
+      isIdle = bytes.subarray(-IDLE.length).equals(IDLE);
+      return this.springs('after', client, isIdle);
     });
   }
 
@@ -109,15 +114,15 @@ export class TcpProxy {
         const [type, end] = [String.fromCharCode(unread[0]), 1 + unread.readUInt32BE(1)];
         if (type === 'Z') this.traffic.roundTrips++;
         if (type === 'C') this.traffic.statements++;
-        if (type === 'C' && unread.toString('latin1', 5, end) === COMMIT) this.traffic.commits++;
+        if (unread.subarray(0, end).equals(IDLE)) this.traffic.commits++;
         unread = unread.subarray(end);
       }
     });
   }
 
-  private springs(when: Trap['when'], client: Socket, bytes: Buffer): boolean {
+  private springs(when: Trap['when'], client: Socket, isCommit: boolean): boolean {
     const { trap } = this;
-    if (trap?.when !== when || !trap.marked.has(client) || !bytes.includes(COMMIT)) return false;
+    if (trap?.when !== when || !trap.marked.has(client) || !isCommit) return false;
     this.trap = undefined;
     trap.sprung();
     return true;

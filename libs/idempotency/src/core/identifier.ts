@@ -23,6 +23,6 @@ export function identifierProblem(value: unknown): string | undefined {
 export function scopeProblem(scope: unknown): string | undefined {
   const problem = identifierProblem(scope);
   if (problem) return problem;
-  const [missing] = MISSING_VALUE.exec(String(scope)) ?? [];
+  const missing = MISSING_VALUE.exec(String(scope))?.[0];
   return missing && `holds "${missing}", which stands for a missing value`;
 }

@@ -4,11 +4,15 @@ import type { Isolation } from '../core/settings';
 import { BEGIN, COMMIT, Connection, Loan, MAKE_DURABLE } from './connection';
 import type { Parameter } from './parameters';
 import { clonePool, type Result, type Statement } from './pg-internals';
-import { DatabaseTimeoutError, noteFailedConnection } from './sql-errors';
+import { DatabaseTimeoutError, noteFailedConnection, sqlState } from './sql-errors';
 
 /** How long a request waits for the store before it gets 503. */
 export const STORE_TIMEOUT_MS = 5000;
 const SLOW_TIMEOUT_MS = 120_000;
+const SERIALIZATION_FAILURE = '40001';
+
+const READ_DEFAULTS = `
+  SELECT current_schema() AS name, current_setting('default_transaction_isolation') AS isolation`;
 
 /** A moment in the life of a transaction. */
 export type TransactionEvent = `${'Before' | 'After'}Transaction${'Start' | 'Commit' | 'Rollback'}`;
@@ -58,6 +62,8 @@ export class Database {
     readonly orm: Orm,
     readonly schemaName: string,
     private readonly connections: number,
+    /** Whether a statement that commits by itself is READ COMMITTED, and so needs no `BEGIN`. */
+    private readsCommitted: boolean,
   ) {
     // At once, so that a transaction of the application's is known on the new pool too.
     orm.afterReconnect(() => this.state === 'open' && this.currentPools());
@@ -77,9 +83,10 @@ export class Database {
           'PayOnce does not work with pg-native. Set "nativeDriver: false" in the TypeORM options.',
         );
       }
-      const [{ rows }] = await loan.connection.send([{ text: 'SELECT current_schema() AS name' }]);
-      const [{ name }] = rows as { name: string | null }[];
-      return new Database(orm, schema ?? orm.schema ?? name ?? 'public', connections);
+      const [{ rows }] = await loan.connection.send([{ text: READ_DEFAULTS }]);
+      const [{ name, isolation }] = rows as { name: string | null; isolation: string }[];
+      const schemaName = schema ?? orm.schema ?? name ?? 'public';
+      return new Database(orm, schemaName, connections, isolation === 'read committed');
     } finally {
       loan.release();
     }
@@ -132,7 +139,7 @@ export class Database {
     return result.rows as Row[];
   }
 
-  /** The same for a routine that makes its own commit durable, which saves a statement. */
+  /** The same for a routine that makes its own commit durable, which saves three statements. */
   async call<Row>(text: string, values: Parameter[]): Promise<Row[]> {
     const [result] = await this.commit('own', [{ text, values }], STORE_TIMEOUT_MS);
     return result.rows as Row[];
@@ -196,7 +203,8 @@ export class Database {
     given: Statement[],
     timeoutMs: number,
   ): Promise<Result[]> {
-    const statements = given.map((statement) => ({ ...statement, text: this.sql(statement.text) }));
+    const moved = given.map((statement) => ({ ...statement, text: this.sql(statement.text) }));
+    const isAlone = moved.length === 1 && this.readsCommitted;
     return new Promise((resolve, reject) => {
       let loan: Loan | undefined;
       let isLate = false;
@@ -210,10 +218,12 @@ export class Database {
         loan = await Loan.from(this.currentPools()[pool]);
         if (isLate) return loan.release();
         try {
-          const results = await loan.connection.send([BEGIN, ...statements, COMMIT]);
+          const results = await loan.connection.send(isAlone ? moved : [BEGIN, ...moved, COMMIT]);
           loan.release();
-          resolve(results.slice(1));
+          resolve(isAlone ? results : results.slice(1));
         } catch (error) {
+          // The default has been raised since the start.
+          if (sqlState(error) === SERIALIZATION_FAILURE) this.readsCommitted = false;
           await loan.rollBack(error);
           throw error;
         }
