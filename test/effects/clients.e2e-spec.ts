@@ -4,7 +4,7 @@ import { randomUUID } from 'node:crypto';
 import http from 'node:http';
 import http2 from 'node:http2';
 import { text } from 'node:stream/consumers';
-import { type CallContext, IdempotencyAdmin } from 'payonce';
+import { type CallContext, IdempotencyAdmin, IdempotencyEvents } from 'payonce';
 import Stripe from 'stripe';
 import { failureOf, SCOPE, useRig } from '../phases/rig';
 import { freePort } from '../support/free-port';
@@ -237,6 +237,20 @@ describe('a call', () => {
     expect((await failureOf(call(switched))).reason).toContain(`to ${rival().origin} was stopped`);
     expect([gateway().charges(rig.key), rival().charges(rig.key)]).toEqual([1, 0]);
     expect(await rig.operation()).toMatchObject({ state: 'parked' });
+  });
+
+  it('is not parked by a listener that reports its unknown outcome in a POST', async () => {
+    const reported = Promise.withResolvers<unknown>();
+    const stop = rig
+      .get(IdempotencyEvents)
+      .on('callUnknown', () => reported.resolve(rival().charge(`report of ${rig.key}`)));
+    const charge = () => rig.phases.call('send', ({ key }) => gateway().charge(rig.key, key));
+    gateway().repliesToLose = 1;
+    await failureOf(rig.run(() => charge().finally(() => reported.promise)));
+    stop();
+
+    await rig.run(charge);
+    expect(gateway().charges(rig.key)).toBe(1);
   });
 
   it('leaves no mark once its answer is saved', async () => {

@@ -12,7 +12,8 @@ import {
   storeOutcome,
 } from './answer';
 import { UnknownKeyError } from './cipher';
-import { Effects, type OpenWrites, underWatch } from './effects';
+import { Effects, type OpenWrites } from './effects';
+import { underWatch } from './watch';
 import {
   describeCauses,
   describeError,

@@ -1,4 +1,4 @@
-import { type EffectWatch, effectWatch } from './effects';
+import { type EffectWatch, effectWatch } from './watch';
 import { UnfinishedError } from './errors';
 import { deriveKey } from './fingerprint';
 import { withBodies } from './foreign-values';

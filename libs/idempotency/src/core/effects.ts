@@ -1,41 +1,19 @@
-import { AsyncLocalStorage } from 'node:async_hooks';
 import { UnfinishedError } from './errors';
 import { sha256 } from './fingerprint';
 import type { Lease } from './lease';
 import type { Effect } from './policy';
-import { ignoringOuterSuppression, type OutgoingRequest, type RequestGate } from './requests';
+import type { OutgoingRequest, RequestGate } from './requests';
 import type { Runtime } from './runtime';
 import type { OperationSettings } from './settings';
 import { type Dated, HANDLER, type Mark, type MarkKind, type Ownership } from './store';
 import { LATE, within } from './timing';
+import type { EffectWatch } from './watch';
 
 /** How long a new keyed request waits for a repeat that is being sent in parallel with it. */
 const SIBLINGS_MS = 1000;
 
 /** The point at which a request outside a call is marked, and has not left yet. */
 export const BEFORE_REQUEST = 'before a request leaves';
-
-/** Sees what running code does that no rollback undoes. */
-export interface EffectWatch {
-  /** For a request that is being made. Nothing lets it pass. */
-  gate(): RequestGate | undefined;
-  readonly watchesWrites: boolean;
-  /** Resolves when a write may commit. */
-  beforeWrite(): Promise<void>;
-}
-
-/** The watch over the running code. The `pg` connection and the HTTP clients ask it. */
-export const effectWatch = new AsyncLocalStorage<EffectWatch>();
-
-/** Runs the application's code under a watch. */
-export function underWatch<T>(watch: EffectWatch, run: () => T): T {
-  return effectWatch.run(watch, ignoringOuterSuppression<T>, run);
-}
-
-/** The gate for a request that the calling code makes. */
-export function gateOfCaller(): RequestGate | undefined {
-  return effectWatch.getStore()?.gate();
-}
 
 /** What became of a transaction that carried its own mark. */
 export type MarkedCommit = 'wrote' | 'wrote_nothing' | 'unknown' | 'lease_lost';

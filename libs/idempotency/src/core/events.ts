@@ -1,5 +1,6 @@
 import { describeError, type Log, type Refusal } from './errors';
 import type { RecordKind } from './store';
+import { effectWatch } from './watch';
 
 /** The `code` in the body of each refusal. */
 export type IdempotencyErrorCode = `idempotency_${
@@ -73,7 +74,9 @@ export class IdempotencyEvents {
       this.log.error(`A listener for "${name}" failed. ${describeError(error)}`);
     for (const listener of listeners) {
       try {
-        (listener(event) as Partial<Promise<unknown>> | undefined)?.catch?.(report);
+        // What a listener sends or writes is no effect of the attempt that it hears of.
+        const result = effectWatch.exit(listener, event) as Partial<Promise<unknown>> | undefined;
+        void result?.catch?.(report);
       } catch (error) {
         report(error);
       }

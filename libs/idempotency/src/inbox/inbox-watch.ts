@@ -1,5 +1,6 @@
 import { runOnce } from '../core/attempt';
-import { type EffectWatch, Effects, effectWatch } from '../core/effects';
+import { Effects } from '../core/effects';
+import { type EffectWatch, effectWatch } from '../core/watch';
 import { fingerprintOf } from '../core/fingerprint';
 import type { RequestGate } from '../core/requests';
 import type { Runtime } from '../core/runtime';

@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import type { EntityManager } from 'typeorm';
-import { underWatch } from '../core/effects';
+import { underWatch } from '../core/watch';
 import { IdempotencyUsageError } from '../core/errors';
 import { Runtime } from '../core/runtime';
 import { retryTransaction } from '../core/timing';

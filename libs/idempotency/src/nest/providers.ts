@@ -3,7 +3,7 @@ import { ApplicationConfig, DiscoveryService, MetadataScanner } from '@nestjs/co
 import type { DataSource } from 'typeorm';
 import { Cipher } from '../core/cipher';
 import { Codec } from '../core/codec';
-import { gateOfCaller } from '../core/effects';
+import { gateOfCaller } from '../core/watch';
 import { IdempotencySetupError } from '../core/errors';
 import { IdempotencyEvents } from '../core/events';
 import { watchRequests } from '../core/requests';

@@ -1,5 +1,5 @@
 import type { ClientBase, Pool, PoolClient } from 'pg';
-import type { EffectWatch } from '../core/effects';
+import type { EffectWatch } from '../core/watch';
 import {
   connectDirectly,
   cutIfBusy,

@@ -1,5 +1,5 @@
 import type { Pool, PoolClient } from 'pg';
-import { effectWatch } from '../core/effects';
+import { effectWatch } from '../core/watch';
 import { describeError, type Log } from '../core/errors';
 import type { Transaction as CoreTransaction } from '../core/store';
 import type { AppTransaction } from './connection';

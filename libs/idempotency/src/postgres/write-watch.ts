@@ -1,7 +1,8 @@
 // Sees the writes that an attempt commits outside the library's transactions, on any connection.
 
 import type { ClientBase } from 'pg';
-import { Effects, type EffectWatch, effectWatch, type MarkedCommit } from '../core/effects';
+import { Effects, type MarkedCommit } from '../core/effects';
+import { type EffectWatch, effectWatch } from '../core/watch';
 import type { Ownership, Store } from '../core/store';
 import { type AppTransaction, COMMIT, Connection, ROLLBACK } from './connection';
 import type { Database } from './database';
