@@ -123,7 +123,7 @@ withPrograms('the check of counts', () => {
     const replays = loadOn('/trivial', { replayedKeys: 10 });
     await prime(contender, replays);
     await run(contender, replays, { requests: 10 });
-    await contender.query(`UPDATE idempotency_keys SET expires_at = now()`);
+    await contender.query(`DELETE FROM idempotency_keys`);
 
     await expect(run(contender, replays, { requests: 10 })).rejects.toThrow('Wrong counts');
   });

@@ -511,7 +511,7 @@ describe('the gate', () => {
     await caller.run(() => text(session.request(headers).end()));
     session.close();
     expect(caller.asked).toEqual([
-      { method: 'PUT', origin: plain2.origin, headers: { 'x-a': ':method, b' } },
+      { method: 'PUT', origin: plain2.origin, path: '/', headers: { 'x-a': ':method, b' } },
     ]);
   });
 

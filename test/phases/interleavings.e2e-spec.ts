@@ -84,7 +84,8 @@ class Play {
     const created = await rig.phases.transaction('created', () =>
       rig.write('created', this.key).then(() => randomUUID()),
     );
-    const { id } = await rig.phases.call('charge', charge, knowsKeys ? {} : { inquire });
+    const options = knowsKeys ? { keyLifetimeMs: 86_400_000 } : { inquire };
+    const { id } = await rig.phases.call('charge', charge, options);
     const settled = await rig.phases.transaction('settled', () =>
       rig.write('settled', this.key).then(() => randomUUID()),
     );

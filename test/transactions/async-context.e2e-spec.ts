@@ -9,7 +9,8 @@ import { describeOnServer, Effect, fail, unitsOf, useShop } from './units';
 const FIX = 'AsyncLocalStorage.bind';
 
 describeOnServer('async context', () => {
-  const rig = useShop();
+  // What a failed inbox handler has left running may write again after one lease term.
+  const rig = useShop({ idempotency: { leaseMs: 3000 } });
   const other = () => `${rig.key}:other`;
   const repository = () => rig.dataSource.getRepository(Effect);
   let queue: { add<T>(job: () => Promise<T>): Promise<T>; size: number; pending: number };
@@ -210,7 +211,7 @@ describeOnServer('async context', () => {
           () => null,
         );
       await failureOf(within(() => ((timer = setInterval(tick, 10)), fail())));
-      expect(await until(async () => (await rig.effects())[0], 5000)).toBe('tick');
+      expect(await until(async () => (await rig.effects())[0], 10_000)).toBe('tick');
     });
 
     it('lets a lazy client that was made before a rollback work, with transactions of its own', async () => {

@@ -40,6 +40,7 @@ import {
   type Ending,
   type EndWrite,
   HANDLER,
+  type Mark,
   type OperationRequest,
   type OperationState,
   type TakenOperation,
@@ -61,6 +62,8 @@ const ENDINGS: Record<Exclude<Verdict, 'save'>, Ending> = {
   interrupt: 'interrupted',
   park: 'parked',
 };
+
+const MAY_RUN_AGAIN = new Set<Ending | 'lost'>(['freed', 'released', 'paused', 'lost']);
 
 /** A saved answer that can be given again. */
 export type Replay = Exclude<Answer, { kind: 'not_kept' }>;
@@ -215,6 +218,8 @@ export class Attempt {
   private isRunning = false;
   private isRolledBack = false;
   private endedAs?: Ending | 'lost';
+  /** Set when the key is freed. It takes the key back, once. */
+  private reclaim?: () => Promise<boolean>;
 
   constructor(
     readonly runtime: Runtime,
@@ -280,6 +285,11 @@ export class Attempt {
     return position.getStore()?.sequence === this.phases;
   }
 
+  /** Whether it has given up its key, or is doing so. */
+  get isFreed(): boolean {
+    return this.reclaim !== undefined;
+  }
+
   /** The first fault, or the first lasting one. */
   get fault(): { error: unknown } | undefined {
     return this.worstFault;
@@ -308,6 +318,11 @@ export class Attempt {
   /** Names a point at which a crash would matter. */
   reach(point: string): Promise<void> | undefined {
     return this.runtime.checkpoint?.(point, this);
+  }
+
+  /** @internal */
+  mark(mark: Mark): Promise<boolean> {
+    return this.reclaim ? this.reclaim() : this.runtime.store.mark(this, mark);
   }
 
   /** @internal */
@@ -508,9 +523,20 @@ export class Attempt {
       : this.ending(pauses ? 'paused' : ENDINGS[verdict], this.causeOf(response));
 
     const written = this.rollBack().then(() => this.write(write));
+    if (verdict === 'free') {
+      let saved: Promise<boolean> | undefined;
+      this.reclaim = () => (saved ??= written.then(() => this.saveAfterAll(response)));
+    }
     const isWritten = (await within(HOLD_MS, written)) === true;
     if (!pauses || isWritten || facts.thrown === 'fault') return refusal;
     return this.runtime.exceptions.refusal('outcome_unknown', { cause: response.error });
+  }
+
+  /** The handler has left an effect running, so its key is not free: retries get the same answer. */
+  private async saveAfterAll({ answer = { kind: 'not_kept' } }: Response): Promise<boolean> {
+    const { store } = this.runtime;
+    if (await store.claim(this.request, this.owner)) return false;
+    return store.end(this.answered(answer));
   }
 
   /** Keeps trying for as long as the lease is held. Resolves to `false` if it was lost first. */
@@ -571,8 +597,7 @@ export class Attempt {
     const { endedAs } = this;
     if (this.isRunning || !endedAs) return;
     for (const transaction of this.transactions) transaction.close();
-    const mayRunAgain = endedAs === 'released' || endedAs === 'paused' || endedAs === 'lost';
-    this.effects.stop(mayRunAgain ? this.settings.leaseMs : 0);
+    this.effects.stop(MAY_RUN_AGAIN.has(endedAs) ? this.settings.leaseMs : 0);
   }
 
   private facts({ status, error, answer, precedesFilters = false }: Response): Facts {

@@ -1,4 +1,4 @@
-import { type EffectWatch, effectWatch } from './watch';
+import { asksForToken, digestOf } from './effects';
 import { UnfinishedError } from './errors';
 import { deriveKey } from './fingerprint';
 import { withBodies } from './foreign-values';
@@ -8,6 +8,7 @@ import type { Phase } from './phase';
 import type { OutgoingRequest, RequestGate } from './requests';
 import { LONG_TIME } from './settings';
 import type { Dated, Mark, MarkKind, PhaseRecord } from './store';
+import { type EffectWatch, effectWatch } from './watch';
 
 /** What a call to a provider gets. */
 export interface CallContext {
@@ -222,7 +223,8 @@ class CallWatch implements EffectWatch {
 
   private readonly earlier: Mark[];
   private keyState: 'unread' | 'marked_unread' | 'read' = 'unread';
-  private origins?: Set<string>;
+  /** Where this send's requests have gone. */
+  private readonly targets = new Set<string>();
   /** Resolves when every mark so far has committed, or `stopped` is set. */
   private marking?: Promise<unknown>;
   private stopped?: unknown;
@@ -282,20 +284,40 @@ class CallWatch implements EffectWatch {
     return this.key;
   }
 
-  private beforeSend({ origin, headers }: OutgoingRequest): Promise<void> {
-    const earlierOrigins = this.earlier.filter(isOfKind('keyed')).map(({ detail }) => detail);
-    const carriesKey = Object.values(headers).some((value) => value.includes(this.key));
-    if (this.send.wasSent && this.missesKey) {
-      this.stopped ??= this.phase.park(IGNORES_KEY);
-    } else if (carriesKey && earlierOrigins.length === 0) {
-      if (!this.origins?.has(origin)) this.mark('keyed', origin);
-      (this.origins ??= new Set()).add(origin);
-    } else if (carriesKey && !earlierOrigins.includes(origin)) {
-      this.stopped ??= this.phase.park(
-        `was first sent to ${earlierOrigins[0]}, and its repeat to ${origin} was stopped: that provider does not know the key. Choose the provider in an earlier phase.`,
-      );
-    }
+  private beforeSend(request: OutgoingRequest): Promise<void> {
+    if (this.send.wasSent && this.missesKey) this.stopped ??= this.phase.park(IGNORES_KEY);
+    else if (this.keyState === 'read' && !asksForToken(request)) this.checkTarget(request);
     return this.finish();
+  }
+
+  /** A repeat may go somewhere new only after all that the earlier sends did, and without the key. */
+  private checkTarget(request: OutgoingRequest): void {
+    const { origin } = request;
+    const target = this.targetOf(request);
+    if (this.stopped || this.targets.has(target)) return;
+    const earlier = this.earlier.filter(isOfKind('keyed')).map(({ detail }) => detail);
+    if (earlier.includes(target)) return void this.targets.add(target);
+
+    const missed = earlier.find(
+      (each) => !this.targets.has(each) || (target === origin && !each.includes(' ')),
+    );
+    if (missed === undefined) {
+      this.targets.add(target);
+      return this.mark('keyed', target);
+    }
+    const [firstOrigin] = missed.split(' ');
+    this.stopped = this.phase.park(
+      firstOrigin === origin
+        ? `was stopped, because its repeat has another Idempotency-Key than its first send. Pass "key" to every request in a call, and find out what happened at ${origin}.`
+        : `was first sent to ${firstOrigin}, and its repeat to ${origin} was stopped: that provider does not know the key. Choose the provider in an earlier phase.`,
+    );
+  }
+
+  /** The origin alone if a header carries the key. An SDK that is not given it makes one up. */
+  private targetOf({ origin, headers }: OutgoingRequest): string {
+    if (Object.values(headers).some((value) => value.includes(this.key))) return origin;
+    const otherKey = this.send.needsKey ? headers['idempotency-key'] : undefined;
+    return `${origin} ${otherKey === undefined ? '-' : digestOf(otherKey)}`;
   }
 
   private mark(kind: MarkKind, detail: string): void {

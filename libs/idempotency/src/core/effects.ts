@@ -28,8 +28,11 @@ interface EffectsOwner extends Ownership {
   readonly runtime: Runtime;
   readonly settings: OperationSettings;
   readonly lease: Lease;
+  readonly isFreed: boolean;
   /** Notes a fault that the handler cannot catch away, and returns its error. */
   fail(error: unknown, kind?: 'lasting'): unknown;
+  /** Resolves to `false` if the operation is another attempt's. */
+  mark(mark: Mark): Promise<boolean>;
   onEffect(): void;
   reach(point: string): Promise<void> | undefined;
 }
@@ -47,7 +50,7 @@ export class Effects implements EffectWatch {
   private hasCallMarks = false;
   private openTransactions?: Set<Promise<boolean>>;
   /** What is still running when an attempt has failed is watched for a while longer. */
-  private watchUntil?: number;
+  private watchUntil = Infinity;
 
   constructor(
     readonly attempt: EffectsOwner,
@@ -90,7 +93,7 @@ export class Effects implements EffectWatch {
 
   /** Whether a write can commit together with its mark, which fails it if the lease is lost. */
   get marksWithWrite(): boolean {
-    return this.watchUntil === undefined && !this.attempt.lease.isLost;
+    return !this.attempt.isFreed && !this.attempt.lease.isLost;
   }
 
   /** What earlier attempts marked in a call. */
@@ -118,8 +121,6 @@ export class Effects implements EffectWatch {
   }
 
   async beforeWrite(): Promise<void> {
-    // A timer or a client that a failed attempt has left behind must go on working.
-    if (this.watchUntil !== undefined) return this.markOnce('write', '').catch(() => undefined);
     if (this.attempt.lease.isInDoubt) await this.confirmLease();
     await this.markOnce('write', '');
   }
@@ -159,7 +160,7 @@ export class Effects implements EffectWatch {
 
   private get isOn(): boolean {
     if (this.attempt.settings.repeatable) return false;
-    return this.watchUntil === undefined || performance.now() < this.watchUntil;
+    return this.watchUntil === Infinity || performance.now() < this.watchUntil;
   }
 
   private async beforeSend(request: OutgoingRequest): Promise<void> {
@@ -168,16 +169,18 @@ export class Effects implements EffectWatch {
     await this.attempt.reach(BEFORE_REQUEST);
   }
 
-  private async markRequest({ method, origin, headers }: OutgoingRequest): Promise<void> {
+  private async markRequest(request: OutgoingRequest): Promise<void> {
+    const { method, origin, headers } = request;
     if (this.attempt.lease.isInDoubt) await this.confirmLease();
     const header = headers['idempotency-key'];
     if (header === undefined || !containsWord(header, this.attempt.key)) {
+      if (this.unrepeated && !asksForToken(request)) await this.checkRepeat('');
       return this.markOnce('request', `${method} ${origin}`);
     }
     this.attempt.onEffect();
-    const detail = `${method} ${origin} ${sha256(header).toString('hex', 0, 8)}`;
-    if (this.first || this.keyed?.has(detail)) return;
-    if (!(await this.checkRepeat(detail))) await this.mark('keyed', detail);
+    const detail = `${method} ${origin} ${digestOf(header)}`;
+    if (this.keyed?.has(detail)) return;
+    if (!(await this.checkRepeat(detail)) && !this.first) await this.mark('keyed', detail);
     (this.keyed ??= new Set()).add(detail);
   }
 
@@ -232,7 +235,7 @@ export class Effects implements EffectWatch {
   private async commit(mark: Mark): Promise<void> {
     const { attempt } = this;
     try {
-      await attempt.lease.fence(() => attempt.runtime.store.mark(attempt, mark));
+      await attempt.lease.fence(() => attempt.mark(mark));
     } catch (error) {
       throw attempt.fail(error);
     }
@@ -243,6 +246,16 @@ export class Effects implements EffectWatch {
     this.seen++;
     this.attempt.onEffect();
   }
+}
+
+/** A new process has no OAuth token yet, so a repeat may ask for one where the first send did not. */
+export function asksForToken({ path }: OutgoingRequest): boolean {
+  return /\/token\/?(\?|$)/i.test(path);
+}
+
+/** Stands for the value of an `Idempotency-Key` header in a mark. */
+export function digestOf(header: string): string {
+  return sha256(header).toString('hex', 0, 8);
 }
 
 /** As a whole, or a short key such as `7` would be found in any key that an SDK makes up. */

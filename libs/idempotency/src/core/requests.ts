@@ -26,6 +26,8 @@ export interface OutgoingRequest {
   method: string;
   /** Such as `https://api.stripe.com`: the target, also behind a proxy. No credentials or path. */
   origin: string;
+  /** With the query, which may include credentials. */
+  path: string;
   /** Names in lower case. The values include credentials, so they must not be logged. */
   headers: Record<string, string>;
 }
@@ -191,10 +193,9 @@ class Watch {
         if (socket.destroyed) return;
         const headers = parseHead(headOf(request));
         const host = `${request.protocol}//${headers.host ?? request.host}`;
-        gates.ask(
-          { method: request.method, origin: originOf(request.path, host), headers },
-          release,
-          (error) => request.destroy(error),
+        const { method, path } = request;
+        gates.ask({ method, origin: originOf(path, host), path, headers }, release, (error) =>
+          request.destroy(error),
         );
       };
       const release = holdWrites(socket, () => whenConnected(socket, ask));
@@ -226,10 +227,11 @@ class Watch {
     }
     const gates = this.takeWriting()?.gates;
     if (!gates) return;
-    const origin = originOf(request.path, String(request.origin));
+    const { path } = request;
+    const origin = originOf(path, String(request.origin));
     const release = holdWrites(socket);
     gates.ask(
-      { method: request.method.toUpperCase(), origin, headers: parseHead(headers) },
+      { method: request.method.toUpperCase(), origin, path, headers: parseHead(headers) },
       release,
       (error) => {
         request.abort(error);
@@ -348,6 +350,7 @@ function describeStream(stream: ClientHttp2Stream): OutgoingRequest {
   return {
     method: sent[':method'].toUpperCase(),
     origin: originOf('', `${sent[':scheme']}://${sent[':authority'] ?? sent.host}`),
+    path: sent[':path'],
     headers: Object.fromEntries(Object.entries(sent).filter(([name]) => !name.startsWith(':'))),
   };
 }

@@ -1,13 +1,17 @@
 import { runOnce } from '../core/attempt';
 import { Effects } from '../core/effects';
-import { type EffectWatch, effectWatch } from '../core/watch';
+import { UnfinishedError } from '../core/errors';
 import { fingerprintOf } from '../core/fingerprint';
 import type { RequestGate } from '../core/requests';
 import type { Runtime } from '../core/runtime';
 import type { OperationSettings } from '../core/settings';
+import { type EffectWatch, effectWatch } from '../core/watch';
 import { IdempotencyAnswerNotKeptException } from '../nest/exceptions';
 import { transactionScope } from '../postgres/transaction';
 import type { Marker } from './event-id';
+
+const LATE_WRITE =
+  'A write was refused: the handler that began it has failed, and its event will come again. Await every write of a handler.';
 
 /** Stops the handler of an event that an operator has closed, or that was handled long ago. */
 export class AlreadyHandled extends Error {}
@@ -23,6 +27,7 @@ export class InboxWatch implements EffectWatch {
   private effects: Effects[] = [];
   private readonly operations: Promise<unknown>[] = [];
   private failure?: unknown;
+  private isRolledBack = false;
   private watchUntil = Infinity;
 
   constructor(
@@ -49,6 +54,8 @@ export class InboxWatch implements EffectWatch {
   }
 
   beforeWrite(): Promise<void> {
+    // No mark could stop the same write inside the transaction of a redelivery.
+    if (this.isRolledBack) return Promise.reject(new UnfinishedError(LATE_WRITE));
     return this.ask((effects) => effects.beforeWrite());
   }
 
@@ -64,15 +71,16 @@ export class InboxWatch implements EffectWatch {
 
   /** The transaction has ended. Resolves when the operation has too, if there is one. */
   async end(error?: unknown): Promise<void> {
+    this.isRolledBack = error !== undefined;
     this.handled.promise.catch(() => undefined);
     if (error === undefined) this.handled.resolve();
     else this.handled.reject(error);
     if (this.started) await Promise.allSettled(this.operations);
   }
 
-  /** The handler has ended. After an effect, what it leaves running is watched for one more lease term. */
+  /** The handler has ended. After a failure, what it leaves running is watched for one more lease term. */
   close(): void {
-    this.watchUntil = this.started ? performance.now() + this.settings.leaseMs : 0;
+    this.watchUntil = this.isRolledBack ? performance.now() + this.settings.leaseMs : 0;
   }
 
   private async ask(question: (effects: Effects) => Promise<void> | undefined): Promise<void> {

@@ -195,8 +195,11 @@ function wrote(results: Result[]): boolean {
  */
 function needsMark(watch: EffectWatch | undefined): watch is EffectWatch {
   if (!watch?.watchesWrites) return false;
-  if (!(watch instanceof Effects) || watch.level !== 'other') return true;
-  if (watch.attempt.lease.isInDoubt) return true;
+  if (!(watch instanceof Effects)) return true;
+  const { isFreed, lease, runtime } = watch.attempt;
+  // The write holds the only session, so the key could not be taken back.
+  if (isFreed && databases.get(runtime.store)?.isEmbedded) return false;
+  if (watch.level !== 'other' || lease.isInDoubt) return true;
   const scope = transactionScope.getStore();
   return (scope?.level ?? scope?.suspended) !== undefined;
 }

@@ -226,7 +226,10 @@ BEGIN
       VALUES (now(), its_scope[i], its_key[i], its_phase[i], its_kind[i], its_detail[i])
       ON CONFLICT DO NOTHING;
     ELSE
-      problems := public.idempotency_problem(problems, i, its_scope[i], its_key[i], its_owner[i]);
+      -- An attempt that has ended without an answer still needs its mark.
+      problems := coalesce(problems, '{}') || jsonb_build_object(i, coalesce((
+        SELECT CASE WHEN answer IS NULL THEN 'busy' ELSE 'ended' END FROM public.idempotency_keys
+        WHERE scope = its_scope[i] AND key = its_key[i] AND owner = its_owner[i]), 'lost'));
     END IF;
   END LOOP;
 END $function$;
