@@ -44,11 +44,13 @@ export const SABOTAGES: Record<SabotageName, Sabotage> = {
       FOR EACH ROW EXECUTE FUNCTION drop_mark()`,
   },
 
+  // With `repeatable`, since the watch would stop a repeat that has another key.
   'random-provider-key': {
     patch: () =>
       replace(Phases.prototype, 'call', (call) => {
         return function (this: Phases, name, work, options) {
-          return call.call(this, name, (given) => work({ ...given, key: randomUUID() }), options);
+          const unwatched = { ...options, repeatable: true };
+          return call.call(this, name, (given) => work({ ...given, key: randomUUID() }), unwatched);
         } as Phases['call'];
       }),
   },
