@@ -131,27 +131,9 @@ describeOnServer('async context', () => {
       ['uses the given manager', (manager) => () => save(manager)],
       ['nests a transaction in the given manager', (manager) => () => manager.transaction(save)],
     ];
-    // A transactional handler is given no manager.
-    it.each(jobs.slice(0, unit.includes('handler') ? 1 : undefined))(
-      "keeps a queued job out of another request's rollback if it %s",
-      async (_, jobFor) => {
-        const written = Promise.withResolvers<unknown>();
-        const [, second] = await inTurn(
-          (hold) =>
-            within(() =>
-              queue
-                .add(hold)
-                .then(() => written.promise)
-                .then(fail),
-            ),
-          () => within((manager) => queue.add(jobFor(manager)).then(written.resolve), other()),
-        );
-        expect(second).toBe(false);
-        expect(await rig.effects(other())).toEqual(['queued']);
-      },
-    );
 
-    it('cannot tell an unbound job from the work of a transaction that is still open', async () => {
+    /** Runs another request's job before the first one rolls back. Resolves to its failure, if any. */
+    async function queueBeforeRollback(jobFor: (manager: EntityManager) => () => Promise<unknown>) {
       const written = Promise.withResolvers<unknown>();
       const [, second] = await inTurn(
         (hold) =>
@@ -161,8 +143,23 @@ describeOnServer('async context', () => {
               .then(() => written.promise)
               .then(fail),
           ),
-        () => within(() => queue.add(write).then(written.resolve), other()),
+        () => within((manager) => queue.add(jobFor(manager)).then(written.resolve), other()),
       );
+      return second;
+    }
+
+    // A transactional handler is given no manager.
+    it.each(jobs.slice(0, unit.includes('handler') ? 1 : undefined))(
+      "keeps a queued job out of another request's rollback if it %s",
+      async (_, jobFor) => {
+        const second = await queueBeforeRollback(jobFor);
+        expect(second).toBe(false);
+        expect(await rig.effects(other())).toEqual(['queued']);
+      },
+    );
+
+    it('cannot tell an unbound job from the work of a transaction that is still open', async () => {
+      const second = await queueBeforeRollback(() => write);
       expect(second).toBe(false);
       expect(await rig.effects(other())).toEqual([]);
     });
