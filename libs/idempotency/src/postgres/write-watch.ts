@@ -114,7 +114,6 @@ async function runAndCommit(
       return await sendAlone(client, query);
     }
     if (mark && canShareRoundTrip(query) && !mayCommit(query.text)) {
-      connection.changesRole ||= mayChangeRole(query.text);
       return await withMark(watch, sendAround(client, [], query, connection.asLibrary([mark])));
     }
     return await runInTransaction(connection, query, watch);
